@@ -1,0 +1,1 @@
+"""Running a contest: participants, submissions, standings and the pages that contestants see."""

@@ -1,0 +1,1 @@
+"""Running programs. Knows nothing of statements, gates or contests."""

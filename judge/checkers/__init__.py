@@ -1,0 +1,1 @@
+"""Deciding whether an output is right: built-in comparators and checker programs."""

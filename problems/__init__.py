@@ -1,0 +1,1 @@
+"""Making a problem: its description, formats, checks and the setter's pages."""

@@ -1,0 +1,160 @@
+"""`ProblemSpec`: the one description of a problem. Every format reads into it, and a revision stores it.
+
+An unfinished problem is a valid spec. `problems.judging` says what it still lacks to be judged.
+"""
+
+from decimal import Decimal
+from typing import Literal, Self
+
+from pydantic import Field, JsonValue, model_validator
+
+from judge.groups import Scoring
+from judge.programs import File, Program
+from judge.task import Comparator, Dialect, Limits, ScoreUnit
+from judge.values import Digest, FileName, Frozen, Name, Points, require_unique
+from judge.verdicts import Verdict
+
+ProgramKind = Literal["solution", "validator", "generator", "checker", "interactor"]
+Role = Literal["main", "brute", "reference", "wrong"]
+CaseType = Literal["tiny", "random", "extreme", "tle"]
+
+
+class Statement(Frozen):
+    language: str = ""  # a tag such as "en" or "zh"; empty if unknown
+    text: str = ""  # Markdown
+    tutorial: str = ""  # Markdown
+    files: tuple[File, ...] = ()  # images that the text refers to, and the original of a converted text
+
+
+class Expectation(Frozen):
+    """What a solution should do on the whole problem, or on one group."""
+
+    label: Name  # for people and for JSON: a verdict such as "AC" or "TLE", or "fail"
+    group: Name | None = None
+    permitted: tuple[Verdict, ...] = ()  # every test gets one of these; empty: anything
+    required: tuple[Verdict, ...] = ()  # some test gets one of these; empty: no demand
+    score: Points | None = None  # exactly this score
+    partial: bool = False  # some of the points, but not all
+
+    @classmethod
+    def of(cls, label: str, group: str | None = None) -> Self:
+        """The usual meaning of "AC" or "pass", of "fail", and of any other verdict."""
+        failures = (Verdict.PC, Verdict.WA, Verdict.PE, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE)
+        if label in ("AC", "pass"):
+            return cls(label="AC", group=group, permitted=(Verdict.AC,))
+        if label == "fail":
+            return cls(label=label, group=group, required=failures)
+        if label not in failures:
+            raise ValueError(f"{label!r} is not pass, fail, AC or one of {', '.join(failures)}")
+        verdict = Verdict(label)
+        return cls(label=label, group=group, permitted=(Verdict.AC, verdict), required=(verdict,))
+
+
+class JuryProgram(Frozen):
+    kind: ProgramKind
+    name: Name  # unique within its kind
+    path: Name  # where it lies in its package, for reports
+    program: Program
+    protocol: Dialect = "testlib"  # checkers and validators: "testlib" or "icpc"; interactors: any dialect
+    role: Role | None = None  # solutions only
+    expected: tuple[Expectation, ...] = ()  # solutions only; empty: nothing is expected
+
+    @model_validator(mode="after")
+    def _protocol_suits_kind(self) -> Self:
+        if self.kind != "interactor" and self.protocol not in ("testlib", "icpc"):
+            raise ValueError(f"a {self.kind} speaks testlib or icpc, not {self.protocol}")
+        return self
+
+
+class Recipe(Frozen):
+    """A generator's command."""
+
+    generator: Name
+    args: tuple[str, ...] = ()
+
+
+class PlannedCase(Frozen):
+    """One line of the case plan: a test that the setter means to generate."""
+
+    name: Name
+    type: CaseType
+    seed: int = Field(default=1, ge=0, lt=2**63)
+    group: str = Field(default="default", max_length=200)  # a heading such as "sanity", not a scoring group
+    purpose: str = ""
+    generator: Name | None = None  # None: the problem's only generator
+    args: tuple[str, ...] = ()
+    subtasks: tuple[Name, ...] = ()
+    check_with: tuple[str, ...] = ()
+
+
+class TestSpec(Frozen):
+    """The input and the answer are each a stored file, a way to make one, or both once it is made."""
+
+    __test__ = False  # not for pytest to collect
+
+    name: Name
+    input: Digest | None = None
+    recipe: Recipe | None = None
+    answer: Digest | None = None
+    answer_from_main: bool = False
+    sample: bool = False  # contestants may see it
+    points: Points | None = None  # None: an equal share, as docs/scoring.md explains
+    type: CaseType | None = None
+    description: str = ""
+    comparator: Comparator | None = None  # None: the problem's
+    checker_args: tuple[str, ...] = ()  # after the problem's
+    validator_args: tuple[str, ...] = ()
+
+
+class Checking(Frozen):
+    """How an output is judged. Programs that are not switched on here are kept, but not used."""
+
+    comparator: Comparator = Comparator()
+    use_checker: bool = False
+    interactive: bool = False
+    checker_args: tuple[str, ...] = ()
+    score_unit: ScoreUnit = "percent"
+    input_file: FileName | None = None  # None: standard input
+    output_file: FileName | None = None  # None: standard output
+
+
+class TimeRule(Frozen):
+    """How a package that states no time limit derives one from its accepted solutions."""
+
+    multiplier: Decimal = Field(default=Decimal(5), gt=0, le=1000)
+    safety_margin: Decimal = Field(default=Decimal(2), gt=0, le=1000)
+    resolution_ms: int = Field(default=1000, ge=1)
+    pending: bool = True  # not yet applied: `limits.time_ms` means nothing, and judging is refused
+
+
+class ProblemSpec(Frozen):
+    version: Literal[1] = 1
+    title: Name
+    limits: Limits = Limits()
+    time_rule: TimeRule | None = None
+    checking: Checking = Checking()
+    statements: tuple[Statement, ...] = ()  # one for each language; the first is the default
+    programs: tuple[JuryProgram, ...] = ()
+    case_plan: tuple[PlannedCase, ...] = ()
+    tests: tuple[TestSpec, ...] = ()
+    scoring: Scoring = Scoring()
+    constraints: dict[str, JsonValue] = {}
+    attachments: tuple[File, ...] = ()  # public
+    resources: tuple[File, ...] = ()  # private files of the package that nothing above describes
+    metadata: dict[str, JsonValue] = {}  # author, source, licence, and settings that only other tools use
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        require_unique((test.name for test in self.tests), "tests")
+        require_unique((case.name for case in self.case_plan), "planned cases")
+        require_unique((statement.language for statement in self.statements), "statement languages")
+        require_unique((f"{program.kind} {program.name}" for program in self.programs), "programs")
+        self.scoring.require_tests({test.name for test in self.tests})
+        return self
+
+    @property
+    def statement(self) -> Statement:
+        return self.statements[0] if self.statements else Statement()
+
+    def programs_of(self, kind: ProgramKind) -> list[JuryProgram]:
+        return [program for program in self.programs if program.kind == kind]
