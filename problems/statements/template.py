@@ -2,6 +2,10 @@
 
 NEW_STATEMENT = r"""# Title
 
+## Limits
+
+Time: 2 seconds. Memory: 256 MB.
+
 ## Description
 
 Tell the story in a few lines, then say exactly what must be found. For example: given two integers
