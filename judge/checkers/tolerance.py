@@ -4,9 +4,11 @@ Three methods, from the fastest. Doubles accept what is clearly inside the toler
 Decimals decide exactly for numbers of ordinary size, and `long_numbers` for all others.
 """
 
+import math
 import re
 from collections.abc import Iterable
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
+from operator import sub
 
 from judge.checkers import long_numbers
 from judge.checkers.spans import Text
@@ -42,12 +44,16 @@ class Tolerance:
     def _doubtful(self, found: list[bytes], expected: list[bytes]) -> Iterable[int]:
         """The indexes of the pairs that doubles cannot vouch for."""
         values, targets = _doubles(found), _doubles(expected)
-        if values is None or targets is None:
+        if not values or not targets:
             return range(len(found))
         # Both are understated, and capped so that nothing below overflows. A number too large for a
         # double makes the error inf or nan, which fails both comparisons.
         absolute = min(float(self._absolute), 1e300) * (1 - 2 * _ROUNDING) - _UNDERFLOW
         relative = min(float(self._relative), 1.0) * (1 - 2 * _ROUNDING) - _ROUNDING
+        # Usually the worst error of the batch will do. max() may overlook a nan, but that takes an
+        # infinite target, and then no error is below the bound.
+        if max(map(abs, map(sub, values, targets))) < absolute - _ROUNDING * math.hypot(*targets):
+            return ()
         return [
             index
             for index, (value, target) in enumerate(zip(values, targets, strict=True))

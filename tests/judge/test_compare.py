@@ -130,6 +130,7 @@ def test_pitfall_22_nul_in_the_output_is_escaped(check, comparator):
         (FLOAT, "2e999999999", "1e999999999", False),
         (FLOAT, "1.000001e999999999", "1e999999999", True),
         (FLOAT, "1e999999999", "1", False),
+        (FLOAT, "1.0 2e999 1.0\n", "1 1e999 1\n", False),
         (FLOAT, "0e999999999", "0", True),
         (ABSOLUTE, "1e-999999999", "0.000001", True),
         (ABSOLUTE, "-1e-999999999", "0.000001", False),
