@@ -1,0 +1,1 @@
+"""The AutoCode layout, which is also our native format."""

@@ -1,0 +1,122 @@
+"""The tests/ folder, and the list in which the generator says how each test was made."""
+
+import re
+
+from pydantic import Field, JsonValue
+
+from problems.formats.autocode.manifest import Argument, Manifest, NumberedCaseType, PackagePath
+from problems.formats.documents import Settings, load_json, validate
+from problems.formats.intake import Intake
+from problems.formats.package import natural_key, some_of
+from problems.formats.pairing import classify, match_up
+from problems.spec import Recipe, TestSpec
+
+_LIST = "tests/.autocode_tests_manifest.json"
+_RUNTIME = ".autocode/runtime.json"  # layout 2.0 keeps the list here
+_CHECKPOINT = "tests/.autocode_generate_state.json"
+
+
+class _Listed(Settings):
+    harmless = ("index", "signature", "group", "purpose")
+
+    in_file: PackagePath
+    ans_file: PackagePath | None = None
+    type_param: NumberedCaseType | None = None
+    purpose: str | None = None
+    command: list[Argument] | None = Field(default=None, min_length=1)
+    index: JsonValue = None
+    signature: JsonValue = None
+    group: JsonValue = None
+
+
+class _TestList(Settings):
+    harmless = ("version", "limit_strategy_types", "invalid_tests")
+
+    answer_ext: str = ".ans"
+    tests: list[_Listed] = []
+    version: JsonValue = None
+    limit_strategy_types: JsonValue = None
+    invalid_tests: JsonValue = None
+
+
+def read_testset(intake: Intake, manifest: Manifest) -> tuple[list[TestSpec], JsonValue]:
+    """The tests, without points, and the inputs that the list says a validator must reject."""
+    package = intake.package
+    list_path, test_list = _read_list(intake)
+    listed: dict[str, _Listed] = {}
+    for entry in test_list.tests:
+        if listed.setdefault(f"tests/{entry.in_file}", entry) is not entry:
+            raise package.error(list_path, f"lists {entry.in_file} twice")
+        if f"tests/{entry.in_file}" not in package and not entry.command:
+            raise package.error(f"tests/{entry.in_file}", f"is missing, though {list_path} lists it")
+    present = [path for path in package.children("tests") if path in package and path.lower().endswith(".in")]
+    suffixes = ["." + test_list.answer_ext.removeprefix("."), ".ans", ".out"]
+    tests = [
+        _read_test(intake, manifest, path, listed.get(path), suffixes)
+        for path in sorted({*present, *listed}, key=lambda path: natural_key(_test_name(path)))
+    ]
+    _require_no_stray_tests(intake, {test.name for test in tests})
+    if _CHECKPOINT in package:
+        intake.note(f"{_CHECKPOINT} says that generating the tests was not finished.")
+    return tests, test_list.invalid_tests
+
+
+def _read_list(intake: Intake) -> tuple[str, _TestList]:
+    if _LIST in intake.package:
+        return _LIST, validate(intake, _LIST, _TestList, load_json(intake, _LIST))
+    runtime = load_json(intake, _RUNTIME) if _RUNTIME in intake.package else {}
+    data = runtime.get("test_manifest") or {} if isinstance(runtime, dict) else runtime
+    return _RUNTIME, validate(intake, _RUNTIME, _TestList, data)
+
+
+def _test_name(path: str) -> str:
+    return re.sub(r"(?i)\.in$", "", path.removeprefix("tests/"))
+
+
+def _read_test(
+    intake: Intake, manifest: Manifest, path: str, listed: _Listed | None, suffixes: list[str]
+) -> TestSpec:
+    package = intake.package
+    name = _test_name(path)
+    answers = [f"tests/{name}{form}" for suffix in suffixes for form in (suffix, suffix.upper())]
+    if listed and listed.ans_file:
+        answers = [f"tests/{listed.ans_file}"]
+    answer_path = next((answer for answer in answers if answer in package and answer != path), None)
+    if answer_path:
+        answer = intake.store_test(answer_path, binary=manifest.binary_tests)
+    elif manifest.interactive:
+        answer = intake.store_empty()
+    elif path in package:
+        raise package.error(path, f"has no answer file: {answers[0]} is missing")
+    else:
+        answer = None  # the whole test is still to be generated
+
+    recipe = None
+    if listed and listed.command:
+        recipe = intake.build(Recipe, path, generator=listed.command[0], args=listed.command[1:])
+    return intake.build(
+        TestSpec,
+        path,
+        name=name,
+        input=intake.store_test(path, binary=manifest.binary_tests) if path in package else None,
+        recipe=recipe,
+        answer=answer,
+        answer_from_main=recipe is not None and not manifest.interactive,
+        type=listed.type_param if listed else None,
+        description=(listed.purpose or "") if listed else "",
+    )
+
+
+def _require_no_stray_tests(intake: Intake, names: set[str]) -> None:
+    """Tests that the layout does not see would leave a package that opens, but judges too little."""
+    paths = intake.unused(intake.package.under("tests" if names else ""))
+    paths = [path for path in paths if not path.startswith(("tests/invalid/", "statements/"))]
+    if matches := match_up(paths)[0]:
+        cause = "looks like a test, but this layout's tests are named like tests/01.in and tests/01.ans"
+        raise intake.package.error(matches[0].inputs[0].path, cause)
+    halves = [file for path in paths if path.startswith("tests/") and (file := classify(path)) and file.side]
+    for file in halves:
+        if file.side == "answer" and file.stem not in names:
+            raise intake.package.error(file.path, "is an answer, but has no input file")
+    if halves:
+        intake.note(f"Not used as tests: {some_of([file.path for file in halves])}.")

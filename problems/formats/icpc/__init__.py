@@ -1,0 +1,1 @@
+"""The legacy ICPC (Kattis) package format."""
