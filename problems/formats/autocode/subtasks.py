@@ -69,10 +69,7 @@ def _test_points(intake: Intake, path: str, manifest: Manifest, tests: list[str]
         if hidden := [name for name in others if name not in manifest.samples]:
             intake.note(f"Tests in no subtask are worth 0 points: {some_of(hidden)}.")
         return stated | dict.fromkeys(others, Fraction(0))
-    if not stated or not others:
-        return stated
-    left = _FULL_SCORE - sum(stated.values())
-    if left < 0:
+    if others and sum(stated.values()) > _FULL_SCORE:
         cause = f"test_points add up to more than 100, which leaves nothing to share for {some_of(others)}"
         raise intake.package.error(path, cause)
-    return stated | dict.fromkeys(others, left / len(others))
+    return stated

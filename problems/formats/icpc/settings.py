@@ -159,5 +159,5 @@ def read_domjudge_ini(intake: Intake) -> dict[str, str]:
         if not equals:
             raise intake.package.error(DOMJUDGE_INI, f"line {number}: expected key = value")
         quoted = re.match(r"""\s*(["'])(.*)\1""", value)
-        values[key.strip().lower()] = quoted[2] if quoted else re.split(r";|(?<=\S)\s#", value)[0].strip()
+        values[key.strip().lower()] = quoted[2] if quoted else re.split(r";|\s#", value.strip())[0].strip()
     return values

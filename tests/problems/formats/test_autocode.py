@@ -111,9 +111,9 @@ def test_subtasks_and_samples(packages):
     assert [(test.sample, test.points) for test in spec.tests] == [(True, 0), (False, None), (False, None)]
 
 
-def test_tests_without_points_share_what_is_left_of_100(packages):
+def test_points_are_exact_and_the_other_tests_keep_an_equal_share(packages):
     spec = packages.read(package(test_points={"01": 0.58})).spec
-    assert [test.points for test in spec.tests] == [Fraction("0.58"), Fraction("49.71"), Fraction("49.71")]
+    assert [test.points for test in spec.tests] == [Fraction(58, 100), None, None]
 
 
 def test_commands_become_recipes_whether_or_not_the_test_is_made(packages):

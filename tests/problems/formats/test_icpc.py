@@ -60,6 +60,7 @@ def test_yaml_values_mean_what_was_written(packages):
     [
         {".timelimit": "\ufeff2.5\r\n"},
         {"domjudge-problem.ini": "; limits\ntimelimit = '2.5'\ncolor=#ff0000"},
+        {"domjudge-problem.ini": "timelimit = 2.5  # checked"},
         {"problem.yaml": "limits: {time_limit: 2.5}"},
     ],
 )
