@@ -19,6 +19,7 @@ class Limits(Frozen):
     memory_mib: int = Field(default=256, ge=4, le=65_536)  # resident memory
     stack_mib: int | None = Field(default=None, ge=1, le=65_536)  # None: the whole memory limit
     output_kib: int = Field(default=65_536, ge=1, le=4_194_304)
+    checker_time_ms: int = Field(default=30_000, ge=1, le=600_000)  # for each run of a checker
 
 
 class Comparator(Frozen):

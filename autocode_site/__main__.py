@@ -1,0 +1,3 @@
+from autocode_site.cli.main import main
+
+main()

@@ -1,0 +1,37 @@
+import sys
+
+import typer
+
+from autocode_site.cli import doctor, judge, site, verify
+from autocode_site.cli.output import Exit, complain
+from judge.errors import InputError, JudgeError
+
+app = typer.Typer(
+    help="A web judge and problem-setting portal for competitive programming.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("serve")(site.serve)
+app.command("worker")(site.worker)
+app.command("judge")(judge.judge_sources)
+app.command("verify")(verify.verify)
+app.command("import")(site.import_problems)
+app.command("doctor")(doctor.doctor)
+app.command(
+    "manage",
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)(site.manage)
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        complain(str(error))
+        sys.exit(Exit.BAD_INPUT)
+    except (JudgeError, OSError) as error:
+        complain(str(error))
+        sys.exit(Exit.WE_FAILED)

@@ -1,0 +1,41 @@
+"""Settings from the environment. docs/configuration.md describes each."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+def _xdg(variable: str, default: str) -> Path:
+    given = Path(os.environ.get(variable, ""))
+    return (given if given.is_absolute() else Path.home() / default) / "autocode"
+
+
+class Config(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="AUTOCODE_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: _xdg("XDG_DATA_HOME", ".local/share"))
+    sandbox: Literal["auto", "jail", "landlock"] = "auto"
+    broker: Literal["auto", "filesystem"] = "auto"
+    allowed_hosts: str = ""  # separated by commas
+    redis_url: str = Field(default="", validation_alias="REDIS_URL", pattern=r"^(rediss?://.+)?$")
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().resolve()
+
+    @property
+    def aids(self) -> Path:
+        """Compiler aids, which hold nothing of any problem."""
+        return _xdg("XDG_CACHE_HOME", ".cache")
+
+    @property
+    def cache(self) -> Path:
+        """Builds, boxes and the command line's copies of tests. It can be deleted while nothing runs."""
+        return self.home / "cache"
+
+    def make_home(self) -> None:
+        self.home.mkdir(parents=True, exist_ok=True, mode=0o700)

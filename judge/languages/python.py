@@ -1,0 +1,92 @@
+"""Python 3 and PyPy. Building checks the syntax, so that a typing slip is a compile error."""
+
+import json
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from judge.languages.base import Language, Launch, Toolchain, ask
+from judge.languages.sources import Source
+from judge.languages.workshop import Argv, Workshop
+from judge.sandbox.box import place
+from judge.sandbox.host_paths import existing, libraries, randomness
+from judge.task import Limits
+
+_DESCRIBE = """
+import json, sys, sysconfig
+version = getattr(sys, "pypy_version_info", None)
+name = "PyPy %d.%d.%d, " % version[:3] if version else ""
+paths = [sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"), sys.base_prefix + "/lib"]
+print(json.dumps([name + "Python " + sys.version.split()[0], sys.executable, paths]))
+"""
+_CHECK_SYNTAX = """
+import sys, traceback
+for path in sys.argv[1:]:
+    try:
+        compile(open(path, "rb").read(), path, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        sys.exit("".join(traceback.format_exception_only(type(error), error)))
+"""
+# A fixed hash seed makes the order of sets, and so a rejudge, repeatable.
+_ENV = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONNOUSERSITE": "1"}
+_STATES_ENCODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=](?![ \t]*(?i:utf.?8))")
+
+
+class Python(Language):
+    id, title, suffix, package = "python3", "Python 3", ".py", "python3"
+    doubler = "print(2 * int(input()))"
+    out_of_memory = (b"\nMemoryError",)
+    crash_report = b"Traceback (most recent call last):"
+
+    def candidates(self) -> list[str | None]:
+        # The system's comes first: any uid can reach it, and it holds none of our packages.
+        return ["/usr/bin/python3", str(Path(sys.executable).resolve())]
+
+    def find_toolchain(self) -> Toolchain | None:
+        for candidate in self.candidates():
+            if candidate and (answer := ask(candidate, "-I", "-c", _DESCRIBE)):
+                version, found, folders = json.loads(answer)
+                executable = Path(found).resolve()
+                own = existing(executable, *executable.parent.glob("*.so"), *map(Path, folders))
+                return Toolchain(version, executable, libraries() + randomness() + own)
+        return None
+
+    def build(self, sources: Sequence[Source], target: Path, workshop: Workshop) -> str:
+        modules = [sources[0], *(source for source in sources[1:] if source.path.endswith(".py"))]
+        readable = [each if _STATES_ENCODING.match(each.content) else each.as_utf8() for each in modules]
+        with workshop.bench(readable) as bench:
+            argv: Argv = [
+                self.toolchain.executable,
+                "-I",
+                "-c",
+                _CHECK_SYNTAX,
+                *(each.argument for each in readable),
+            ]
+            bench.run(argv, self.toolchain.runtime, env=self._env())
+        for source in (*readable, *(each for each in sources if each not in modules)):
+            place(source.content, target, source.path)
+        return sources[0].path
+
+    def launch(self, folder: Path, entry: str, limits: Limits) -> Launch:
+        return Launch(
+            [str(self.toolchain.executable), str(folder / entry)], self.toolchain.runtime, self._env()
+        )
+
+    def _env(self) -> dict[str, str]:
+        # Without /proc, the loader cannot find libraries that lie relative to the executable.
+        folder = self.toolchain.executable.parent
+        return {**_ENV, "LD_LIBRARY_PATH": f"{folder}:{folder.parent / 'lib'}"}
+
+
+class PyPy(Python):
+    id, title, package = "pypy3", "PyPy 3", "pypy3"
+    memory_allowance_mib = 64
+
+    def candidates(self) -> list[str | None]:
+        return [shutil.which("pypy3")]
+
+    def _env(self) -> dict[str, str]:
+        # The default is half the processor's cache, which can exceed the whole memory limit.
+        return {**super()._env(), "PYPY_GC_NURSERY": "4M"}

@@ -1,0 +1,86 @@
+"""Judging a solution that talks to an interactor, in each of the four dialects."""
+
+import os
+from contextlib import ExitStack
+from io import FileIO
+from pathlib import Path
+
+from judge.languages.cache import Executable
+from judge.results import Decision
+from judge.runners.commands import command_for, failure_of, wall_limit_ms
+from judge.runners.dialogue import Dialogue, Pipe, allowance_ms
+from judge.runners.jury import Jury
+from judge.sandbox.box import collect, place
+from judge.sandbox.pool import Slot
+from judge.sandbox.protocol import Outcome, Stop
+from judge.task import Case, Dialect
+from judge.verdicts import Verdict
+
+_IDLE_HINT = "It waited for input that never came. Is the output flushed after each line?"
+
+
+def run_interactive(slot: Slot, jury: Jury, solution: Executable, test: Case) -> tuple[Decision, Outcome]:
+    assert jury.interactor is not None
+    assert jury.task.interactor is not None
+    limits, dialect = jury.task.limits, jury.task.interactor.dialect
+    longest_ms = wall_limit_ms(limits) + allowance_ms(limits)
+    # Above the solution's, so that the interactor never dies before a legal solution does.
+    jury_limits = jury.limits.model_copy(update={"time_ms": longest_ms + 2000})
+    backstop_ms = 3 * longest_ms  # for the launchers; the real wall limit is the dialogue's
+    with ExitStack() as files:
+        data, jury_folder = (files.enter_context(slot.jury.box.scratch()) for _ in range(2))
+        folder = files.enter_context(slot.main.box.scratch())
+        tout = jury_folder / "output"
+        questions, replies = Pipe.open(files), Pipe.open(files, tout if dialect == "autocode" else None)
+        args = [*_arguments(dialect, *jury.show_test(test, data), tout), *test.checker_args]
+        interactor_command = command_for(
+            jury.interactor, slot.jury, jury_folder, jury_limits,
+            args=args, writable=True, readable=[data], wall_ms=backstop_ms + 2000,
+        )  # fmt: skip
+        solution_command = command_for(solution, slot.main, folder, limits, wall_ms=backstop_ms)
+
+        if dialect == "autocode":  # it opens the pipe by name, so we hold it open in the meantime
+            nowhere = files.enter_context(FileIO(os.devnull, "w"))
+            slot.jury.start(interactor_command, questions.reader.fileno(), nowhere.fileno())
+        else:
+            slot.jury.start(interactor_command, questions.reader.fileno(), replies.writer.fileno())
+            replies.writer.close()
+        slot.main.start(solution_command, replies.reader.fileno(), questions.writer.fileno())
+
+        def read_decision(outcome: Outcome) -> Decision:
+            assert jury.interactor is not None
+            feedback = jury_folder if dialect == "icpc" else None
+            decision = jury.read_decision("interactor", jury.interactor, outcome, test, feedback)
+            if decision.verdict is Verdict.PE and "unexpected end of file" in decision.message.lower():
+                return decision.replace(verdict=Verdict.WA)  # an unfinished dialogue is not a slip of format
+            return decision
+
+        dialogue = Dialogue(slot, questions, replies, limits)
+        dialogue.await_first_end()
+        if dialogue.interactor is None and dialogue.solution and not dialogue.solution.succeeded:
+            dialogue.give_grace()
+        if dialogue.interactor is not None:  # it ended on what the solution wrote, not on how it ended
+            decision = read_decision(dialogue.interactor)
+            is_final = not decision.verdict.earns_points
+            outcome = dialogue.finish_solution(kill=is_final)
+            if is_final:
+                return decision, outcome
+        else:
+            outcome = dialogue.finish_solution(kill=False)
+
+        if failure := failure_of(outcome, solution, limits):
+            if dialogue.interactor_has_hung(outcome):
+                return Decision.judge_error("The interactor failed: it ran on without answering."), outcome
+            if outcome.stop is Stop.WALL:
+                failure = failure.replace(message=_IDLE_HINT, hint=_IDLE_HINT)
+            return failure, outcome
+        decision = read_decision(dialogue.finish_interactor())
+        if decision.verdict is Verdict.AC and jury.checkers and dialect == "testlib":
+            decision = jury.check(slot.jury, test, collect(tout) or place(b"", data, "empty"))
+        return decision, outcome
+
+
+def _arguments(dialect: Dialect, given: Path, answer: Path, tout: Path) -> list[str | Path]:
+    if dialect == "icpc":
+        return [given, answer, f"{tout.parent}/"]
+    return [given, answer] if dialect == "verdict" else [given, tout, answer]

@@ -1,0 +1,1 @@
+"""Checks of a problem. Each measures; none trusts a label."""
