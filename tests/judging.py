@@ -6,8 +6,7 @@ from judge.programs import Program
 from judge.task import Case, Limits, Task
 
 _NAMES = "stdio stdlib string errno fcntl signal unistd pthread sys/mman sys/socket sys/stat sys/syscall"
-C_HEADERS = "".join(f"#include <{name}.h>
-" for name in _NAMES.split())
+C_HEADERS = "".join(f"#include <{name}.h>\n" for name in _NAMES.split())
 
 
 def as_bytes(text):

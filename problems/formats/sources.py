@@ -8,12 +8,13 @@ import sys
 import warnings
 from collections.abc import Sequence
 
+from judge.languages.registry import LANGUAGES
 from judge.languages.suffixes import language_of
 from judge.programs import Program
 from problems.formats.intake import Intake
 from problems.formats.package import base_name, inner_path
 
-RUNNABLE = ("c", "cpp14", "cpp17", "cpp20", "cpp23", "python3", "pypy3", "java", "kotlin", "rust")
+RUNNABLE = tuple(LANGUAGES)
 
 # Only names with a dot: <vector> is never a file of the package.
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n.]*\.[^">\n]+)[">]', re.MULTILINE)
