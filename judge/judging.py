@@ -35,10 +35,14 @@ def judge(
     all_tests: bool = False,
     threads: int = 1,
     known: Iterable[TestResult] = (),
+    recall: Callable[[Case], TestResult | None] = lambda test: None,
     on_test: Callable[[TestResult], object] = lambda result: None,
     deadline: float | None = None,
 ) -> Result:
-    """Our own failures come back as JE. `deadline` is on the monotonic clock; one test always runs."""
+    """Our own failures come back as JE. `deadline` is on the monotonic clock; one test always runs.
+
+    Every `known` result is part of the outcome. One from `recall` only stands in for a test that is wanted.
+    """
     scorer = Scorer(task)
     results = {result.name: result for result in known}
 
@@ -58,7 +62,9 @@ def judge(
         solution = engine.build(program)
         with ThreadPoolExecutor(threads) as executor:
             run = partial(_run_test, engine, Jury.assemble(engine, task), solution, program)
-            tests = _Tests(results, run, executor, threads - 1, on_test, deadline)
+            tests = _Tests(
+                results, lambda test: recall(test) or run(test), executor, threads - 1, on_test, deadline
+            )
             tally = scorer.evaluate(tests.result_of, partial(grade, engine, task))
             for index, test in enumerate(task.tests if all_tests else ()):
                 tests.result_of(test, partial(_following, task.tests, index))

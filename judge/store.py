@@ -27,6 +27,9 @@ class BlobStore(Protocol):
 class ResultStore(Protocol):
     def get(self, key: str) -> Any | None: ...
 
+    def get_many(self, keys: Iterable[str]) -> dict[str, Any]:
+        """Those that are stored, by key, in one look-up."""
+
     def put(self, key: str, result: Any) -> None: ...
 
 
@@ -104,6 +107,9 @@ class FolderResults:
             return json.loads((self._root / key).read_bytes())
         except (FileNotFoundError, ValueError):  # a damaged result is computed again
             return None
+
+    def get_many(self, keys: Iterable[str]) -> dict[str, Any]:
+        return {key: result for key in keys if (result := self.get(key)) is not None}
 
     def put(self, key: str, result: Any) -> None:
         self._root.mkdir(parents=True, exist_ok=True, mode=0o700)
