@@ -4,9 +4,9 @@ An unfinished problem is a valid spec. `problems.judging` says what it still lac
 """
 
 from decimal import Decimal
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, JsonValue, StringConstraints, model_validator
 
 from judge.groups import Scoring
 from judge.programs import File, Program
@@ -17,6 +17,8 @@ from judge.verdicts import Verdict
 ProgramKind = Literal["solution", "validator", "generator", "checker", "interactor"]
 Role = Literal["main", "brute", "reference", "wrong"]
 CaseType = Literal["tiny", "random", "extreme", "tle"]
+Profile = Literal["full", "imported", "tests_only"]  # which gates are required
+ScenarioVerdict = Literal["AC", "PC", "WA", "PE", "FAIL", "TLE"]  # the last two: of the jury's program
 
 
 class Statement(Frozen):
@@ -104,6 +106,98 @@ class TestSpec(Frozen):
     comparator: Comparator | None = None  # None: the problem's
     checker_args: tuple[str, ...] = ()  # after the problem's
     validator_args: tuple[str, ...] = ()
+    # Generation owns the tests of these two kinds, and removes those that the plan no longer asks for.
+    case: Name | None = None  # the planned case that it was made for
+    filler: bool = False  # made by a default configuration, to reach the number of tests asked for
+    # What made each file, as `problems.generation.keys` hashes it. Another key means it is out of date.
+    input_key: Digest | None = None
+    answer_key: Digest | None = None
+
+
+class GenerationRecord(Frozen):
+    """What the last generation was asked for. Only `problems.generation` and the formats write it."""
+
+    plan_key: Digest
+    count: int | None = Field(default=None, ge=1)
+    repeats: tuple[Name, ...] = ()  # planned cases with no test of their own, since another has their input
+
+
+class ValidatorScenario(Frozen):
+    name: str = ""
+    input: Digest  # byte for byte: a missing final newline may be the very point
+    valid: bool
+    args: tuple[str, ...] = ()  # for the validator, such as a subtask's
+
+
+class OutputScenario(Frozen):
+    """What a checker or an interactor must make of all that a contestant writes."""
+
+    name: str = ""
+    input: Digest
+    output: Digest
+    answer: Digest
+    expected: ScenarioVerdict = "AC"
+    category: str = ""  # such as "query_limit"; empty: the usual one for the verdict
+
+
+class Scenarios(Frozen):
+    validator: tuple[ValidatorScenario, ...] = ()
+    checker: tuple[OutputScenario, ...] = ()
+    interactor: tuple[OutputScenario, ...] = ()
+
+
+class StressProfile(Frozen):
+    """A run of rounds with one kind of input. Ranges are cut to the problem's constraints."""
+
+    name: Name
+    rounds: int = Field(default=1000, ge=1, le=10_000_000)
+    types: tuple[CaseType, ...] = Field(default=("random",), min_length=1)  # taken in turn
+    n_min: int = Field(default=1, ge=0)
+    n_max: int = Field(default=100, ge=0)
+    t_min: int = Field(default=1, ge=1)
+    t_max: int = Field(default=1, ge=1)
+    generator: Name | None = None  # None: the problem's only generator
+    args: tuple[str, ...] = ()  # after the ranges
+
+    @model_validator(mode="after")
+    def _ranges_hold_something(self) -> Self:
+        if self.n_min > self.n_max or self.t_min > self.t_max:
+            raise ValueError("a range's minimum is above its maximum")
+        return self
+
+
+class StressSettings(Frozen):
+    profiles: tuple[StressProfile, ...] = ()  # empty: the defaults of docs/stress.md
+    comparison: Literal["exact", "checker"] | None = None  # None: as the problem is judged
+    both_ways: bool = False  # the checker also judges the brute force, with the other output as its answer
+
+
+class QualityGates(Frozen):
+    require_stress_passed: bool = True
+    require_validation_passed: bool = True
+    require_tests_verified: bool = True
+    require_limit_semantics: bool = True
+    require_wrong_solution_kill: bool = False
+    require_validator_check: bool = True
+    min_limit_case_ratio: float = Field(default=0.5, ge=0, le=1)
+
+
+class AuditGates(Frozen):
+    require_full_audit: bool = False
+    require_statement_consistency: bool = True
+    require_validator_self_test: bool = False
+    require_checker_self_test: bool = True
+    require_interactor_self_test: bool = True
+    max_duplicate_input_ratio: float = Field(default=0.2, ge=0, le=1)
+    min_difficulty_confidence: float = Field(default=0.5, ge=0, le=1)
+
+
+class Waiver(Frozen):
+    """Excuses one gate for as long as the gate's key is this one."""
+
+    gate: Name
+    key: Digest
+    reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 
 
 class Checking(Frozen):
@@ -139,6 +233,13 @@ class ProblemSpec(Frozen):
     tests: tuple[TestSpec, ...] = ()
     scoring: Scoring = Scoring()
     constraints: dict[str, JsonValue] = {}
+    generation: GenerationRecord | None = None
+    scenarios: Scenarios = Scenarios()
+    stress: StressSettings = StressSettings()
+    profile: Profile = "full"
+    quality_gates: QualityGates = QualityGates()
+    audit_gates: AuditGates = AuditGates()
+    waivers: tuple[Waiver, ...] = ()
     attachments: tuple[File, ...] = ()  # public
     resources: tuple[File, ...] = ()  # private files of the package that nothing above describes
     metadata: dict[str, JsonValue] = {}  # author, source, licence, and settings that only other tools use
@@ -158,3 +259,7 @@ class ProblemSpec(Frozen):
 
     def programs_of(self, kind: ProgramKind) -> list[JuryProgram]:
         return [program for program in self.programs if program.kind == kind]
+
+    def solution(self, role: Role) -> JuryProgram | None:
+        """The first solution with that role."""
+        return next((each for each in self.programs_of("solution") if each.role == role), None)

@@ -1,7 +1,9 @@
 """A program that reads one input and writes one output, on standard streams or in named files."""
 
 import shutil
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.folders import require_free_space
@@ -10,49 +12,77 @@ from judge.results import Decision
 from judge.runners.commands import command_for, failure_of
 from judge.runners.jury import Jury
 from judge.sandbox.box import collect, link
+from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
 from judge.sandbox.protocol import Outcome, Stop
-from judge.task import Case, Task
+from judge.task import Case, Limits
 from judge.text import printable
 from judge.verdicts import Verdict
 
 
-def run_batch(slot: Slot, jury: Jury, solution: Executable, test: Case) -> tuple[Decision, Outcome]:
-    task, sandbox, given = jury.task, slot.main, jury.blobs.path(test.input)
+@dataclass(frozen=True)
+class Streams:
+    """What a run has left in its box."""
+
+    outcome: Outcome
+    output: Path | None  # None: the named file was not made
+    stdout: Path
+    folder: Path
+    input_file: str | None
+    output_file: str | None
+
+    def missing_output(self) -> Decision | None:
+        if self.output:
+            return None
+        hint = message = f"No output file was made: the answer must go into {self.output_file}."
+        if others := sorted(file.name for file in self.folder.iterdir() if file.name != self.input_file):
+            # A program chooses these names, and could spell out a hidden test with them.
+            hint += " The program wrote a file with another name."
+            message += f" The program wrote {printable(', '.join(others).encode(errors='replace'), 100)}."
+        elif self.stdout.stat().st_size:
+            hint = message = f"{hint} The program wrote to standard output."
+        return Decision(verdict=Verdict.WA, message=message, hint=hint)
+
+
+@contextmanager
+def run_on_input(
+    sandbox: Sandbox,
+    executable: Executable,
+    limits: Limits,
+    given: Path | None,
+    args: Sequence[str] = (),
+    input_file: str | None = None,
+    output_file: str | None = None,
+) -> Iterator[Streams]:
+    """The files last until the block ends."""
     with sandbox.box.scratch() as streams, sandbox.box.scratch() as folder:
         stdin, stdout, extra_bytes = None, streams / "stdout", 0
-        if task.input_file:
+        if given and input_file:
             # A copy, since `fstream` opens for writing even when it only reads.
-            copy = shutil.copyfile(given, folder / task.input_file)
+            copy = shutil.copyfile(given, folder / input_file)
             copy.chmod(0o666)
             extra_bytes = copy.stat().st_size
-        else:
+        elif given:
             stdin = link(given, streams / "stdin")  # a program can ask for this path, so not the store's
-        writable = bool(task.input_file or task.output_file)
+        writable = bool(input_file or output_file)
         command = command_for(
-            solution, sandbox, folder, task.limits, writable=writable, extra_bytes=extra_bytes
+            executable, sandbox, folder, limits, args=args, writable=writable, extra_bytes=extra_bytes
         )
         outcome = sandbox.run(command, stdin, stdout)
 
-        output = collect(folder / task.output_file if task.output_file else stdout)
+        output = collect(folder / output_file if output_file else stdout)
         if output and not outcome.stop and output.stat().st_size > command.budget.file_bytes:
             outcome = replace(outcome, stop=Stop.OUTPUT)
-        decision = failure_of(outcome, solution, task.limits)
+        yield Streams(outcome, output, stdout, folder, input_file, output_file)
+
+
+def run_batch(slot: Slot, jury: Jury, solution: Executable, test: Case) -> tuple[Decision, Outcome]:
+    task, given = jury.task, jury.blobs.path(test.input)
+    with run_on_input(slot.main, solution, task.limits, given, (), task.input_file, task.output_file) as run:
+        decision = failure_of(run.outcome, solution, task.limits) or run.missing_output()
         if decision is None:
-            decision = (
-                jury.check(slot.jury, test, output) if output else _no_output_file(task, folder, stdout)
-            )
+            assert run.output is not None
+            decision = jury.check(slot.jury, test, run.output)
         if decision.verdict is not Verdict.AC:
-            require_free_space(folder)
-    return decision, outcome
-
-
-def _no_output_file(task: Task, folder: Path, stdout: Path) -> Decision:
-    hint = message = f"No output file was made: the answer must go into {task.output_file}."
-    if others := sorted(file.name for file in folder.iterdir() if file.name != task.input_file):
-        # A program chooses these names, and could spell out a hidden test with them.
-        hint += " The program wrote a file with another name."
-        message += f" The program wrote {printable(', '.join(others).encode(errors='replace'), 100)}."
-    elif stdout.stat().st_size:
-        hint = message = f"{hint} The program wrote to standard output."
-    return Decision(verdict=Verdict.WA, message=message, hint=hint)
+            require_free_space(run.folder)
+    return decision, run.outcome

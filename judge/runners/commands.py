@@ -65,8 +65,8 @@ def failure_of(outcome: Outcome, executable: Executable, limits: Limits) -> Deci
     if outcome.succeeded:
         return None
     verdict, cause = _diagnose(outcome, executable, limits)
-    last_words = _last_words(outcome.stderr) if verdict is Verdict.RE else ""
-    return Decision(verdict=verdict, message=f"{cause}\n{last_words}".strip(), hint=cause)
+    said = last_words(outcome.stderr) if verdict is Verdict.RE else ""
+    return Decision(verdict=verdict, message=f"{cause}\n{said}".strip(), hint=cause)
 
 
 def _diagnose(outcome: Outcome, executable: Executable, limits: Limits) -> tuple[Verdict, str]:
@@ -88,7 +88,7 @@ def _diagnose(outcome: Outcome, executable: Executable, limits: Limits) -> tuple
     return Verdict.RE, f"It was killed by signal {-outcome.exit_code}."
 
 
-def _last_words(stderr: bytes) -> str:
+def last_words(stderr: bytes) -> str:
     """The end of standard error, without the path of the box."""
     tail = re.sub(rb"/[^\s\"]*/box/[0-9a-f]+/", b"", stderr[-4 * _STDERR_CHARACTERS :])
     return printable(tail.strip()[-_STDERR_CHARACTERS:], 4 * _STDERR_CHARACTERS)

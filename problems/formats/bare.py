@@ -23,7 +23,7 @@ def read_bare(intake: Intake, name: str) -> ProblemSpec:
                 "looks like a checker, an interactor or a grader, but bare tests are only compared line by "
                 "line; remove it, or use the AutoCode layout, whose autocode.json can switch it on",
             )
-    return intake.build(ProblemSpec, "", title=name, tests=read_loose_tests(intake))
+    return intake.build(ProblemSpec, "", title=name, tests=read_loose_tests(intake), profile="tests_only")
 
 
 def read_loose_tests(intake: Intake, *, need_answers: bool = True) -> tuple[TestSpec, ...]:

@@ -69,6 +69,9 @@ class Intake:
     def store_as(self, path: str, name: str) -> File:
         return self.build(File, path, path=name, digest=self.store(path))
 
+    def store_text(self, text: str) -> str:
+        return self._blobs.put(text.encode())
+
     def store_empty(self) -> str:
         return self._blobs.put(b"")
 

@@ -3,14 +3,14 @@
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, JsonValue
 
 from judge.task import CheckerProtocol, Comparator, Dialect, ScoreUnit
 from judge.values import FileName, Frozen, Name, Points
 from problems.formats.documents import Settings, Whole, load_json, load_yaml, validate
 from problems.formats.intake import Intake
 from problems.formats.package import inner_path
-from problems.spec import CaseType, Expectation, Role
+from problems.spec import AuditGates, CaseType, Expectation, Profile, QualityGates, Role, Waiver
 
 MANIFESTS = ("autocode.json", ".autocode/manifest.json")
 _LEGACY_LIMITS = "problem.yaml"
@@ -77,10 +77,38 @@ class Subtask(Frozen):
     validator_args: list[Argument] = []
 
 
+class _QualityGates(QualityGates, Settings):
+    model_config = ConfigDict(extra="allow")
+
+
+class _AuditGates(AuditGates, Settings):
+    model_config = ConfigDict(extra="allow")
+
+
+class GeneratorArgs(Frozen):
+    type: NumberedCaseType = "random"
+    n_min: Whole = 1
+    n_max: Whole = 100
+    t_min: Whole = 1
+    t_max: Whole = 1
+    extra_args: list[Argument] = []
+
+
+class StressEntry(Frozen):
+    """A profile, as the original's stress tool takes it."""
+
+    name: Label
+    trials: Whole = 1000
+    types: list[NumberedCaseType] = []
+    generator: Name | None = None
+    generator_args: GeneratorArgs = GeneratorArgs()
+
+
 class Manifest(Settings):
     harmless = (
         *("schema_version", "statement_path", "tutorial_path", "samples", "constraints", "case_plan"),
         *("stress_checker_bidirectional", "quality_gates", "audit_gates", "difficulty"),
+        *("stress_profiles", "profile", "waivers"),
     )
 
     schema_version: JsonValue = None
@@ -96,8 +124,8 @@ class Manifest(Settings):
     constraints: dict[str, JsonValue] = {}
     solutions: list[Solution] = []
     case_plan: list[PlanEntry] = []
-    quality_gates: dict[str, JsonValue] | None = None
-    audit_gates: dict[str, JsonValue] | None = None
+    quality_gates: _QualityGates | None = None
+    audit_gates: _AuditGates | None = None
     difficulty: dict[str, JsonValue] | None = None
 
     # The rest are ours.
@@ -114,6 +142,9 @@ class Manifest(Settings):
     test_points: dict[str, Points] = {}
     binary_tests: bool = False
     subtasks: list[Subtask] = []
+    stress_profiles: list[StressEntry] = []
+    profile: Profile = "full"
+    waivers: list[Waiver] = []
 
     @property
     def in_checker_mode(self) -> bool:

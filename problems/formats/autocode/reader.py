@@ -1,9 +1,10 @@
 """Reads a package in the AutoCode layout: 1.x, 2.0 or flat."""
 
-from pydantic import JsonValue
+from typing import TypeVar
 
 from judge.task import Limits
 from problems.formats.autocode.manifest import Manifest, read_manifest
+from problems.formats.autocode.scenarios import read_scenarios
 from problems.formats.autocode.solutions import read_solutions
 from problems.formats.autocode.subtasks import score_tests
 from problems.formats.autocode.testset import read_testset
@@ -12,7 +13,21 @@ from problems.formats.intake import Intake
 from problems.formats.markdown import read_markdown
 from problems.formats.package import base_name
 from problems.formats.sources import RUNNABLE
-from problems.spec import Checking, JuryProgram, PlannedCase, ProblemSpec, ProgramKind, Statement, TestSpec
+from problems.spec import (
+    AuditGates,
+    Checking,
+    JuryProgram,
+    PlannedCase,
+    ProblemSpec,
+    ProgramKind,
+    QualityGates,
+    Statement,
+    StressProfile,
+    StressSettings,
+    TestSpec,
+)
+
+Gates = TypeVar("Gates", QualityGates, AuditGates)
 
 _DERIVED_FILES = ("problem.xml",)  # the original tool's packer writes it from the rest
 
@@ -22,6 +37,7 @@ def read_autocode(intake: Intake, name: str) -> ProblemSpec:
     tests, invalid_tests = read_testset(intake, manifest)
     scoring, tests = score_tests(intake, path, manifest, tests)
     generators = {test.recipe.generator for test in tests if test.recipe}
+    generators |= {each.generator for each in manifest.stress_profiles if each.generator}
     generators |= {case.generator for case in manifest.case_plan if case.generator}
     tools = read_tools(intake, manifest, generators)
     _check_generators(intake, generators, tools, tests)
@@ -48,8 +64,14 @@ def read_autocode(intake: Intake, name: str) -> ProblemSpec:
         tests=tests,
         scoring=scoring,
         constraints=manifest.constraints,
+        scenarios=read_scenarios(intake, invalid_tests),
+        stress=_stress(intake, path, manifest),
+        profile=manifest.profile,
+        quality_gates=_gates(QualityGates, manifest.quality_gates),
+        audit_gates=_gates(AuditGates, manifest.audit_gates),
+        waivers=manifest.waivers,
         resources=intake.store_the_rest(),
-        metadata=_metadata(manifest, invalid_tests),
+        metadata={} if manifest.difficulty is None else {"difficulty": manifest.difficulty},
     )
 
 
@@ -131,13 +153,24 @@ def _case_plan(manifest: Manifest) -> list[PlannedCase]:
     ]
 
 
-def _metadata(manifest: Manifest, invalid_tests: JsonValue) -> dict[str, JsonValue]:
+def _gates(model: type[Gates], stated: Gates | None) -> Gates:
+    """Without the keys of other tools."""
+    return model(**stated.model_dump(include=set(model.model_fields))) if stated else model()
+
+
+def _stress(intake: Intake, path: str, manifest: Manifest) -> StressSettings:
+    profiles = [
+        intake.build(
+            StressProfile,
+            path,
+            name=entry.name,
+            rounds=entry.trials,
+            types=entry.types or [entry.generator_args.type],
+            generator=entry.generator,
+            args=entry.generator_args.extra_args,
+            **entry.generator_args.model_dump(exclude={"type", "extra_args"}),
+        )
+        for entry in manifest.stress_profiles
+    ]
     both_ways = manifest.in_checker_mode and manifest.stress_checker_bidirectional
-    values: dict[str, JsonValue] = {
-        "quality_gates": manifest.quality_gates,
-        "audit_gates": manifest.audit_gates,
-        "difficulty": manifest.difficulty,
-        "stress_checker_bidirectional": both_ways or None,
-        "invalid_tests": invalid_tests,
-    }
-    return {key: value for key, value in values.items() if value is not None}
+    return StressSettings(profiles=tuple(profiles), both_ways=both_ways)

@@ -5,6 +5,7 @@ import re
 from pydantic import Field, JsonValue
 
 from problems.formats.autocode.manifest import Argument, Manifest, NumberedCaseType, PackagePath
+from problems.formats.autocode.scenarios import InvalidTest
 from problems.formats.documents import Settings, load_json, validate
 from problems.formats.intake import Intake
 from problems.formats.package import natural_key, some_of
@@ -36,10 +37,10 @@ class _TestList(Settings):
     tests: list[_Listed] = []
     version: JsonValue = None
     limit_strategy_types: JsonValue = None
-    invalid_tests: JsonValue = None
+    invalid_tests: list[InvalidTest] | None = None
 
 
-def read_testset(intake: Intake, manifest: Manifest) -> tuple[list[TestSpec], JsonValue]:
+def read_testset(intake: Intake, manifest: Manifest) -> tuple[list[TestSpec], list[InvalidTest]]:
     """The tests, without points, and the inputs that the list says a validator must reject."""
     package = intake.package
     list_path, test_list = _read_list(intake)
@@ -58,7 +59,7 @@ def read_testset(intake: Intake, manifest: Manifest) -> tuple[list[TestSpec], Js
     _require_no_stray_tests(intake, {test.name for test in tests})
     if _CHECKPOINT in package:
         intake.note(f"{_CHECKPOINT} says that generating the tests was not finished.")
-    return tests, test_list.invalid_tests
+    return tests, test_list.invalid_tests or []
 
 
 def _read_list(intake: Intake) -> tuple[str, _TestList]:

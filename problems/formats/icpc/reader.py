@@ -56,6 +56,7 @@ def read_icpc(intake: Intake, name: str) -> ProblemSpec:
         programs=programs,
         tests=[test.replace(points=points.get(test.name)) for test in tests],
         scoring=scoring,
+        profile="imported",
         attachments=attachments,
         resources=intake.store_the_rest(),
         metadata=_credits(problem),

@@ -1,0 +1,195 @@
+"""Runs any of a problem's programs on any stored input: in the sandbox, under limits, with capped output.
+
+A fault of the program comes back as a value, with its evidence. Only our own failures raise.
+"""
+
+import signal
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from judge.engine import Engine
+from judge.folders import require_free_space
+from judge.languages.cache import Executable
+from judge.languages.workshop import CompileError
+from judge.programs import Program
+from judge.runners.batch import Streams, run_on_input
+from judge.runners.commands import failure_of, last_words
+from judge.sandbox.client import Sandbox
+from judge.store import BlobStore, chunks
+from judge.task import Limits
+from judge.text import printable
+from judge.values import Digest, Frozen
+from judge.verdicts import Verdict
+from problems.spec import JuryProgram, ProblemSpec
+
+PREVIEW_CHARACTERS = 2000
+TOOL_LIMITS = Limits(time_ms=30_000, memory_mib=2048, output_kib=262_144)  # of generators and validators
+PRINTED_NOTHING = "It printed nothing."
+_OVERVIEW = ("--testOverviewLogFileName", "stdout")
+_OVERVIEW_BYTES = 1 << 20
+
+
+class Run(Frozen):
+    """One run of a program. Every text is safe to store and to show."""
+
+    verdict: Verdict  # AC: it ended well. Else CE, RE, TLE, MLE or OLE; or WA, if it made no output
+    message: str = ""  # what went wrong; the compiler's log for CE
+    exit_code: int | None = None  # negative: killed by that signal; None: it never started
+    time_ms: int = 0
+    memory_kb: int = 0
+    stdout: str = ""  # the beginning of the output, which may have gone to a named file
+    stderr: str = ""
+    output_bytes: int = 0
+    output: Digest | None = None  # all of the output, if it was to be kept and the run ended well
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict is Verdict.AC
+
+
+class Validation(Frozen):
+    status: Literal["valid", "invalid", "broken"]  # broken: the validator gave no opinion
+    message: str = ""
+    overview: str = ""  # testlib's log of the bounds that a valid input reaches, if it was asked for
+    validator: str = ""  # its path
+
+
+def preview(file: Path, characters: int = PREVIEW_CHARACTERS) -> str:
+    """The beginning of a file of any size. It ends in "…" if there is more."""
+    with file.open("rb") as stream:
+        head = stream.read(characters + 1)
+        if head.isascii() and head.replace(b"\n", b"").decode().isprintable() and len(head) <= characters:
+            return head.decode()  # the usual case, without a look at each character
+        return printable(head + stream.read(3 * characters + 4), characters)
+
+
+def is_blank(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return not any(chunk.strip() for chunk in chunks(stream))
+
+
+class Bench:
+    """Runs programs for one piece of work, and builds each only once. Threads may share it."""
+
+    def __init__(self, engine: Engine, *, tool_limits: Limits = TOOL_LIMITS) -> None:
+        self.engine = engine
+        self.tool_limits = tool_limits
+        self._built: dict[Program, Executable | str] = {}
+
+    @property
+    def blobs(self) -> BlobStore:
+        return self.engine.blobs
+
+    def build(self, program: Program) -> Executable | str:
+        """The program, or the compiler's complaint. Raises `JudgeError` if its language is not installed."""
+        if program not in self._built:
+            try:
+                self._built[program] = self.engine.build(program)
+            except CompileError as error:
+                self._built[program] = str(error)
+        return self._built[program]
+
+    def run(
+        self,
+        program: Program,
+        given: str | None = None,
+        args: Sequence[str] = (),
+        *,
+        limits: Limits | None = None,
+        input_file: str | None = None,
+        output_file: str | None = None,
+        keep: bool = False,
+    ) -> Run:
+        """Run a program on the stored input `given`. `keep` stores all of its output."""
+        executable = self.build(program)
+        if isinstance(executable, str):
+            return Run(verdict=Verdict.CE, message=executable)
+        limits = limits or self.tool_limits
+        path = self.blobs.path(given) if given else None
+        with (
+            self.engine.pool.slot() as slot,
+            run_on_input(slot.main, executable, limits, path, args, input_file, output_file) as streams,
+        ):
+            run = describe(streams, executable, limits)
+            if keep and run.ok and streams.output:
+                return run.replace(output=store(self.blobs, streams.output))
+            return run
+
+    def generate(self, generator: JuryProgram, args: Sequence[str]) -> Run:
+        """The input that a generator's command makes is the run's `output`."""
+        run = self.run(generator.program, args=args, keep=True)
+        if run.output and is_blank(self.blobs.path(run.output)):
+            return run.replace(verdict=Verdict.WA, message=PRINTED_NOTHING, output=None)
+        return run
+
+    def solve(self, spec: ProblemSpec, solution: Program, given: str, limits: Limits | None = None) -> Run:
+        """The solution's answer is the run's `output`. Not for interactive problems."""
+        files = spec.checking
+        return self.run(
+            solution, given, limits=limits or spec.limits, keep=True,
+            input_file=files.input_file, output_file=files.output_file,
+        )  # fmt: skip
+
+    def validate(
+        self, validator: JuryProgram, given: str, args: Sequence[str] = (), *, overview: bool = False
+    ) -> Validation:
+        executable = self.build(validator.program)
+        if isinstance(executable, str):
+            message = f"It does not compile:\n{executable}"
+            return Validation(status="broken", message=message, validator=validator.path)
+        overview = overview and self._uses_testlib(validator)
+        with self.engine.pool.slot() as slot:
+            path = self.blobs.path(given)
+            return validate_file(slot.main, validator, executable, path, args, self.tool_limits, overview)
+
+    def _uses_testlib(self, validator: JuryProgram) -> bool:
+        """Any other program might take the option for a mistake."""
+        return b"registerValidation" in self.blobs.path(validator.program.entry.digest).read_bytes()
+
+
+def store(blobs: BlobStore, file: Path) -> str:
+    with file.open("rb") as stream:
+        return blobs.put(chunks(stream))
+
+
+def describe(streams: Streams, executable: Executable, limits: Limits) -> Run:
+    outcome, output = streams.outcome, streams.output
+    failure = failure_of(outcome, executable, limits) or streams.missing_output()
+    if failure:
+        require_free_space(streams.folder)
+    return Run(
+        verdict=failure.verdict if failure else Verdict.AC,
+        message=failure.message if failure else "",
+        exit_code=outcome.exit_code,
+        time_ms=outcome.cpu_ms,
+        memory_kb=outcome.memory_kib,
+        stdout=preview(output) if output else "",
+        stderr=printable(outcome.stderr, PREVIEW_CHARACTERS),
+        output_bytes=output.stat().st_size if output else 0,
+    )
+
+
+def validate_file(
+    sandbox: Sandbox,
+    validator: JuryProgram,
+    executable: Executable,
+    given: Path,
+    args: Sequence[str],
+    limits: Limits,
+    overview: bool = False,
+) -> Validation:
+    """For a caller that holds a slot."""
+    with run_on_input(sandbox, executable, limits, given, [*args, *_OVERVIEW * overview]) as streams:
+        outcome, name = streams.outcome, validator.path
+        failure = failure_of(outcome, executable, limits)
+        # A failed assertion is how many validators refuse an input; any other signal is a crash.
+        is_crash = outcome.exit_code < 0 and outcome.exit_code != -signal.SIGABRT
+        if failure and (failure.verdict is not Verdict.RE or outcome.stop or is_crash):
+            return Validation(status="broken", message=failure.message, validator=name)
+        if outcome.exit_code == (42 if validator.protocol == "icpc" else 0):
+            log = preview(streams.stdout, _OVERVIEW_BYTES) if overview else ""
+            return Validation(status="valid", overview=log, validator=name)
+        said = last_words(outcome.stderr) or preview(streams.stdout, 400).strip()
+        message = said.removeprefix("FAIL ") or f"It ended with exit code {outcome.exit_code}."
+        return Validation(status="invalid", message=message, validator=name)
