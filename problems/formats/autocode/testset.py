@@ -4,44 +4,59 @@ import re
 
 from pydantic import Field, JsonValue
 
-from problems.formats.autocode.manifest import Argument, Manifest, NumberedCaseType, PackagePath
+from judge.values import Digest
+from judge.errors import InputError
+from problems.formats.autocode.manifest import Argument, Label, Manifest, NumberedCaseType, PackagePath
 from problems.formats.autocode.scenarios import InvalidTest
 from problems.formats.documents import Settings, load_json, validate
 from problems.formats.intake import Intake
 from problems.formats.package import natural_key, some_of
 from problems.formats.pairing import classify, match_up
-from problems.spec import Recipe, TestSpec
+from problems.spec import GenerationRecord, Recipe, TestSpec
 
-_LIST = "tests/.autocode_tests_manifest.json"
-_RUNTIME = ".autocode/runtime.json"  # layout 2.0 keeps the list here
+TEST_LIST = "tests/.autocode_tests_manifest.json"
+RUNTIME = ".autocode/runtime.json"  # layout 2.0 keeps the list here
 _CHECKPOINT = "tests/.autocode_generate_state.json"
 
 
+class UnpairedTest(InputError):
+    """Half of a test is missing. For `verify`, that is a failed check and not bad input."""
+
+
+def _unpaired(intake: Intake, path: str, cause: str) -> UnpairedTest:
+    return UnpairedTest(str(intake.package.error(path, cause)))
+
+
 class _Listed(Settings):
-    harmless = ("index", "signature", "group", "purpose")
+    harmless = ("index", "signature", "group", "purpose", "case", "filler", "input_key", "answer_key")
 
     in_file: PackagePath
     ans_file: PackagePath | None = None
     type_param: NumberedCaseType | None = None
     purpose: str | None = None
     command: list[Argument] | None = Field(default=None, min_length=1)
+    case: Label | None = None
+    filler: bool = False
+    input_key: Digest | None = None
+    answer_key: Digest | None = None
     index: JsonValue = None
     signature: JsonValue = None
     group: JsonValue = None
 
 
-class _TestList(Settings):
-    harmless = ("version", "limit_strategy_types", "invalid_tests")
+class TestList(Settings):
+    harmless = ("version", "limit_strategy_types", "invalid_tests", "generation")
 
     answer_ext: str = ".ans"
     tests: list[_Listed] = []
+    generation: GenerationRecord | None = None
     version: JsonValue = None
     limit_strategy_types: JsonValue = None
     invalid_tests: list[InvalidTest] | None = None
 
 
-def read_testset(intake: Intake, manifest: Manifest) -> tuple[list[TestSpec], list[InvalidTest]]:
-    """The tests, without points, and the inputs that the list says a validator must reject."""
+def read_testset(intake: Intake, manifest: Manifest) -> tuple[list[TestSpec], TestList]:
+    """The tests, without points, and their list."""
     package = intake.package
     list_path, test_list = _read_list(intake)
     listed: dict[str, _Listed] = {}
@@ -49,7 +64,7 @@ def read_testset(intake: Intake, manifest: Manifest) -> tuple[list[TestSpec], li
         if listed.setdefault(f"tests/{entry.in_file}", entry) is not entry:
             raise package.error(list_path, f"lists {entry.in_file} twice")
         if f"tests/{entry.in_file}" not in package and not entry.command:
-            raise package.error(f"tests/{entry.in_file}", f"is missing, though {list_path} lists it")
+            raise _unpaired(intake, f"tests/{entry.in_file}", f"is missing, though {list_path} lists it")
     present = [path for path in package.children("tests") if path in package and path.lower().endswith(".in")]
     suffixes = ["." + test_list.answer_ext.removeprefix("."), ".ans", ".out"]
     tests = [
@@ -59,15 +74,15 @@ def read_testset(intake: Intake, manifest: Manifest) -> tuple[list[TestSpec], li
     _require_no_stray_tests(intake, {test.name for test in tests})
     if _CHECKPOINT in package:
         intake.note(f"{_CHECKPOINT} says that generating the tests was not finished.")
-    return tests, test_list.invalid_tests or []
+    return tests, test_list
 
 
-def _read_list(intake: Intake) -> tuple[str, _TestList]:
-    if _LIST in intake.package:
-        return _LIST, validate(intake, _LIST, _TestList, load_json(intake, _LIST))
-    runtime = load_json(intake, _RUNTIME) if _RUNTIME in intake.package else {}
+def _read_list(intake: Intake) -> tuple[str, TestList]:
+    if TEST_LIST in intake.package:
+        return TEST_LIST, validate(intake, TEST_LIST, TestList, load_json(intake, TEST_LIST))
+    runtime = load_json(intake, RUNTIME) if RUNTIME in intake.package else {}
     data = runtime.get("test_manifest") or {} if isinstance(runtime, dict) else runtime
-    return _RUNTIME, validate(intake, _RUNTIME, _TestList, data)
+    return RUNTIME, validate(intake, RUNTIME, TestList, data)
 
 
 def _test_name(path: str) -> str:
@@ -87,10 +102,10 @@ def _read_test(
         answer = intake.store_test(answer_path, binary=manifest.binary_tests)
     elif manifest.interactive:
         answer = intake.store_empty()
-    elif path in package:
-        raise package.error(path, f"has no answer file: {answers[0]} is missing")
+    elif path in package and not intake.unfinished:
+        raise _unpaired(intake, path, f"has no answer file: {answers[0]} is missing")
     else:
-        answer = None  # the whole test is still to be generated
+        answer = None  # it is still to be generated
 
     recipe = None
     if listed and listed.command:
@@ -102,9 +117,10 @@ def _read_test(
         input=intake.store_test(path, binary=manifest.binary_tests) if path in package else None,
         recipe=recipe,
         answer=answer,
-        answer_from_main=recipe is not None and not manifest.interactive,
+        answer_from_main=bool(recipe or (listed and listed.answer_key)) and not manifest.interactive,
         type=listed.type_param if listed else None,
         description=(listed.purpose or "") if listed else "",
+        **(listed.model_dump(include={"case", "filler", "input_key", "answer_key"}) if listed else {}),
     )
 
 
@@ -118,6 +134,6 @@ def _require_no_stray_tests(intake: Intake, names: set[str]) -> None:
     halves = [file for path in paths if path.startswith("tests/") and (file := classify(path)) and file.side]
     for file in halves:
         if file.side == "answer" and file.stem not in names:
-            raise intake.package.error(file.path, "is an answer, but has no input file")
+            raise _unpaired(intake, file.path, "is an answer, but has no input file")
     if halves:
         intake.note(f"Not used as tests: {some_of([file.path for file in halves])}.")
