@@ -77,3 +77,14 @@ def progress(label: str, total: int | None) -> Iterator[Callable[[object], None]
     with Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal) as bar:
         task = bar.add_task(label, total=total)
         yield lambda _: bar.advance(task)
+
+
+@contextmanager
+def changing_progress() -> Iterator[Callable[[int, int, str], None]]:
+    """For a step's `report`, whose label and total change as it goes."""
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    with Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total, label: bar.update(
+            task, completed=done, total=total, description=safe(label)
+        )
