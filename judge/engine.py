@@ -1,15 +1,16 @@
 """What one process needs in order to build and run programs. It is safe to share between threads."""
 
-import stat
 from pathlib import Path
 from typing import Self
 
 from judge.errors import JudgeError
 from judge.languages.base import Language
 from judge.languages.cache import Executable, build
+from judge.languages.jvm import JvmLanguage
 from judge.languages.registry import LANGUAGES
 from judge.languages.workshop import CompileError, Workshop
 from judge.programs import Program
+from judge.sandbox.host_paths import closed_folder
 from judge.sandbox.pool import ModeChoice, SandboxPool
 from judge.store import BlobStore
 
@@ -68,8 +69,9 @@ class Engine:
         for path in toolchain.runtime:
             if self._builds.is_relative_to(path):
                 return f"{language.title} programs can read {path}, so AUTOCODE_HOME must not lie inside it"
-        if self.pool.changes_uid and self.pool.mode == "landlock":
-            for folder in toolchain.executable.parents:
-                if not folder.stat().st_mode & stat.S_IXOTH:
-                    return f"{language.title} is installed under {folder}, which other users cannot enter"
+        is_outsider = self.pool.changes_uid and self.pool.mode == "landlock"
+        if is_outsider and (folder := closed_folder(toolchain.executable)):
+            return f"{language.title} is installed under {folder}, which other users cannot enter"
+        if isinstance(language, JvmLanguage) and ":" in str(self._builds):
+            return f"{language.title} cannot load classes from a path with a colon: move AUTOCODE_HOME"
         return None

@@ -7,3 +7,7 @@ class InputError(Exception):
 
 class JudgeError(Exception):
     """We failed: no sandbox, a missing compiler, a broken checker. It never costs a contestant."""
+
+
+class Interrupted(BaseException):
+    """The engine was closed under a thread that used it. Like Ctrl-C, its usual cause, it is no result."""

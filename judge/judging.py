@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 from judge.engine import Engine
 from judge.errors import JudgeError
 from judge.languages.cache import Executable
 from judge.languages.sources import source_text
 from judge.languages.workshop import CompileError
+from judge.parallel import thread_pool
 from judge.programs import Program
 from judge.results import Result, TestResult
 from judge.runners.batch import run_batch
@@ -60,8 +61,10 @@ def judge(
 
     try:
         solution = engine.build(program)
-        with ThreadPoolExecutor(threads) as executor:
-            run = partial(_run_test, engine, Jury.assemble(engine, task), solution, program)
+        source = source_text(engine.blobs.path(program.entry.digest).read_bytes())
+        advise = cache(partial(explain_file_names, source, task))
+        with thread_pool(threads) as executor:
+            run = partial(_run_test, engine, Jury.assemble(engine, task), solution, advise)
             tests = _Tests(
                 results, lambda test: recall(test) or run(test), executor, threads - 1, on_test, deadline
             )
@@ -74,7 +77,8 @@ def judge(
         failed = next((name for name, result in results.items() if result.verdict is Verdict.JE), None)
         return conclude(Verdict.JE, str(error), test=failed)
     if tally.culprit is None:
-        return conclude(tally.verdict, "", tally.score)
+        # No test failed. A subtask is then skipped only if one that it needs fell short of full marks.
+        return conclude(Verdict.PC if tally.verdict is Verdict.SKIPPED else tally.verdict, "", tally.score)
     decisive = results[task.tests[tally.culprit].name]
     verdict = decisive.verdict if tally.verdict is Verdict.SKIPPED else tally.verdict
     return conclude(verdict, decisive.message, tally.score, decisive.name)
@@ -118,7 +122,9 @@ class _Tests:
         return result
 
 
-def _run_test(engine: Engine, jury: Jury, solution: Executable, program: Program, test: Case) -> TestResult:
+def _run_test(
+    engine: Engine, jury: Jury, solution: Executable, advise: Callable[[], str], test: Case
+) -> TestResult:
     with engine.pool.slot() as slot:
         decision, outcome = (run_interactive if jury.interactor else run_batch)(slot, jury, solution, test)
     if (
@@ -128,9 +134,7 @@ def _run_test(engine: Engine, jury: Jury, solution: Executable, program: Program
     ):
         # The JVM exits with 0 when a thread other than the main one dies.
         decision = decision.replace(verdict=Verdict.MLE, message="One of its threads ran out of memory.")
-    if decision.verdict not in (Verdict.AC, Verdict.PC, Verdict.JE):
-        source = source_text(engine.blobs.path(program.entry.digest).read_bytes())
-        if advice := explain_file_names(source, jury.task):
-            message, hint = (f"{text}\n{advice}".strip() for text in (decision.message, decision.hint))
-            decision = decision.replace(message=message, hint=hint)
+    if decision.verdict not in (Verdict.AC, Verdict.PC, Verdict.JE) and (advice := advise()):
+        message, hint = (f"{text}\n{advice}".strip() for text in (decision.message, decision.hint))
+        decision = decision.replace(message=message, hint=hint)
     return TestResult(**dict(decision), name=test.name, time_ms=outcome.cpu_ms, memory_kb=outcome.memory_kib)

@@ -95,6 +95,8 @@ class Scorer:
         last_group = max(
             (index for index, child in enumerate(children) if isinstance(child, Group)), default=-1
         )
+        # Even with 0 points of its own, an inner group's share may count for its parent.
+        is_priced = bool(rule.points) or (rule.points is not None and self._shares_count_above(group))
         tallies: list[Tally] = []
         is_lost = has_failed = False
         for index, child in enumerate(children):
@@ -109,7 +111,7 @@ class Scorer:
                 break
             has_failed |= tally.verdict not in (Verdict.AC, Verdict.SKIPPED)
             is_lost |= _loses_everything(rule, tally)
-            nothing_to_win = index >= last_with_worth and (last_with_worth >= 0 or not rule.points)
+            nothing_to_win = index >= last_with_worth and (last_with_worth >= 0 or not is_priced)
             # Groups are shown with results of their own, so each is wanted until all is lost.
             is_settled = is_lost or (nothing_to_win and rule.fold == "sum" and index >= last_group)
             if (
@@ -122,6 +124,12 @@ class Scorer:
                 break
         unasked = [child for child in children if _counts(child)][len(tallies) :]
         return self._fold_tallies(rule, tallies, unasked, self.max_score(group))
+
+    def _shares_count_above(self, group: Group | None) -> bool:
+        if group is None:
+            return False
+        parent = self._groups[group.parent].rule if group.parent else self._task.scoring.root
+        return parent.points is not None
 
     def _tally_test(self, test: Case, siblings: list[Child], index: int) -> Tally:
         def upcoming(count: int) -> list[Case]:
@@ -162,7 +170,8 @@ class Scorer:
             if verdict is Verdict.PC:  # the parent must see a rejection, not the partial score before it
                 decisive = next(tally for tally in failures if not tally.verdict.earns_points)
                 verdict = decisive.verdict
-        if rule.all_or_nothing and share < 1:
+        needs_every_child = rule.fold != "max" and not rule.grader  # even one that is worth nothing
+        if rule.all_or_nothing and (share < 1 or (failures and needs_every_child)):
             score = share = Fraction(0)
         if verdict is Verdict.AC and self._rounded(score) < most:
             verdict = Verdict.PC  # AC always means full marks
@@ -195,7 +204,7 @@ def _counts(child: Child) -> bool:
 
 
 def _loses_everything(rule: Rule, tally: Tally) -> bool:
-    if rule.all_or_nothing and tally.share < 1:
+    if rule.all_or_nothing and rule.fold != "max" and tally.share < 1:
         return True
     if rule.zero_if_rejected and not tally.verdict.earns_points:
         return True

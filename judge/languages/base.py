@@ -1,5 +1,6 @@
 """What a language must be able to do."""
 
+import os
 import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -37,6 +38,7 @@ class Language(ABC):
     memory_allowance_mib = 0  # what the runtime itself may use above the limit
     out_of_memory: tuple[bytes, ...] = ()  # how the runtime reports a failed allocation
     crash_report: bytes | None = None  # how it reports an uncaught exception, if it then exits with 1
+    pairs_sockets = False  # its runtime fails without `socketpair`
 
     @cached_property
     def installed(self) -> Toolchain | None:
@@ -60,6 +62,16 @@ class Language(ABC):
 
     @abstractmethod
     def launch(self, folder: Path, entry: str, limits: Limits) -> Launch: ...
+
+
+def reservable_mib(wanted: int) -> int:
+    """The kernel refuses one reservation that is larger than the host's memory, however little is used."""
+    return min(wanted, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * 3 // 4 >> 20)
+
+
+def stack_mib(limits: Limits) -> int:
+    """Each new thread reserves this much too."""
+    return reservable_mib(limits.stack_mib or limits.memory_mib)
 
 
 def ask(*argv: str | Path) -> str | None:

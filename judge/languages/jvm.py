@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from judge.languages.base import Language, Launch, Toolchain, ask
+from judge.languages.base import Language, Launch, Toolchain, ask, reservable_mib, stack_mib
 from judge.languages.sources import Source
 from judge.languages.workshop import Argv, CompileError, Workshop
 from judge.sandbox.host_paths import existing, libraries, randomness
@@ -23,9 +23,7 @@ COMPILER_VM_FLAGS = (*VM_FLAGS, "-Xmx1g", "-Xss64m", "-XX:TieredStopAtLevel=1")
 _NOT_CODE = re.compile(
     r"//[^\n]*|/\*.*?(?:\*/|\Z)|\"\"\".*?(?:\"\"\"|\Z)|\"(?:\\.|[^\"\\\n])*\"?|'(?:\\.|[^'\\\n])*'?", re.S
 )
-_BRACE_OR_PUBLIC_TYPE = re.compile(
-    r"[{}]|\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*(?:class|interface|enum|record)\s+([\w$]{1,150})"
-)
+_BRACE_OR_TYPE = re.compile(r"[{}]|\bpublic\b|\b(?:class|interface|enum|record)\s+([\w$]{1,150})")
 _PUBLIC_STATIC = 0x9
 _CONSTANT_BYTES = {3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4}
 
@@ -55,6 +53,7 @@ class JvmLanguage(Language):
     memory_allowance_mib = 128
     out_of_memory = (b"java.lang.OutOfMemoryError",)
     crash_report = b'Exception in thread "main"'
+    pairs_sockets = True  # once, when java.nio is first used
 
     def class_path(self) -> list[Path]:
         return []
@@ -63,9 +62,9 @@ class JvmLanguage(Language):
         heap = limits.memory_mib
         # The default young generation is a third of the heap, which one large array cannot use.
         young = max(1, min(heap // 8, 128))
-        stack = min(limits.stack_mib or heap, 1024)
+        start, stack = reservable_mib(heap), min(stack_mib(limits), 1024)
         java = self.toolchain.executable
-        argv = [str(java), *VM_FLAGS, f"-Xms{heap}m", f"-Xmx{heap}m", f"-Xmn{young}m", f"-Xss{stack}m"]
+        argv = [str(java), *VM_FLAGS, f"-Xms{start}m", f"-Xmx{heap}m", f"-Xmn{young}m", f"-Xss{stack}m"]
         argv += [
             "-DONLINE_JUDGE=true",
             "-cp",
@@ -86,35 +85,42 @@ class Java(JvmLanguage):
 
     def build(self, sources: Sequence[Source], target: Path, workshop: Workshop) -> str:
         units = [each.as_utf8() for each in sources if each is sources[0] or each.path.endswith(".java")]
+        public, types = _top_level_types(units[0].content.decode())
         if len(units) == 1:  # javac wants a public class in a file of its name, whatever ours was called
-            units = [Source(f"{_public_type(units[0].content.decode()) or 'Main'}.java", units[0].content)]
+            units = [Source(f"{public or 'Main'}.java", units[0].content)]
         java = self.toolchain.executable
         with workshop.bench(units) as bench:
             argv: Argv = [java.with_name("javac"), *(f"-J{flag}" for flag in COMPILER_VM_FLAGS), *self.flags]
             argv += ["-d", CLASSES, *(unit.argument for unit in units)]
             bench.run(argv, self.toolchain.runtime, env=jvm_env(java))
             bench.keep(CLASSES, target)
-        return main_class(target / CLASSES, preferred=Path(units[0].path).stem)
+        return main_class(target / CLASSES, [public, Path(sources[0].path).stem, "Main", *types])
 
 
-def main_class(classes: Path, preferred: str) -> str:
+def main_class(classes: Path, preferred: Sequence[str]) -> str:
+    """Of the classes that have a main method, the earliest in `preferred`."""
     found = [file for file in sorted(classes.rglob("*.class")) if _declares_main(file.read_bytes())]
     if not found:
         raise CompileError("No class has a method `public static void main(String[] args)`.")
-    best = min(found, key=lambda file: (file.stem != preferred, file.stem != "Main"))
+    by_name = {file.stem: file for file in reversed(found)}
+    best = next((by_name[name] for name in preferred if name in by_name), found[0])
     name = ".".join(best.relative_to(classes).with_suffix("").parts)
     if name.startswith(("-", "@")):
         raise CompileError(f"The main class cannot be named {name}.")
     return name
 
 
-def _public_type(text: str) -> str | None:
-    depth = 0
-    for match in _BRACE_OR_PUBLIC_TYPE.finditer(_NOT_CODE.sub(" ", text)):
-        if match[1] and depth == 0:
-            return match[1]
+def _top_level_types(text: str) -> tuple[str, list[str]]:
+    """The name of the public one, if any, and the names of all."""
+    depth, is_public, public, names = 0, False, "", []
+    for match in _BRACE_OR_TYPE.finditer(_NOT_CODE.sub(" ", text)):
+        if depth == 0 and match[1]:
+            names.append(match[1])
+            if is_public and not public:
+                public = match[1]
+        is_public |= depth == 0 and match[0] == "public"
         depth += {"{": 1, "}": -1}.get(match[0], 0)
-    return None
+    return public, names
 
 
 def _declares_main(class_file: bytes) -> bool:

@@ -54,4 +54,4 @@ class Kotlin(JvmLanguage):
             argv += [*self.flags, "-d", CLASSES, *(unit.argument for unit in units)]
             bench.run(argv, self.toolchain.runtime, env=jvm_env(java))
             bench.keep(CLASSES, target)
-        return main_class(target / CLASSES, preferred=f"{Path(units[0].path).stem.title()}Kt")
+        return main_class(target / CLASSES, [f"{Path(units[0].path).stem.title()}Kt", "Main"])

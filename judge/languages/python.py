@@ -1,5 +1,6 @@
 """Python 3 and PyPy. Building checks the syntax, so that a typing slip is a compile error."""
 
+import codecs
 import json
 import re
 import shutil
@@ -31,7 +32,21 @@ for path in sys.argv[1:]:
 """
 # A fixed hash seed makes the order of sets, and so a rejudge, repeatable.
 _ENV = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONNOUSERSITE": "1"}
-_STATES_ENCODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=](?![ \t]*(?i:utf.?8))")
+_ENV |= {"PYTHONINTMAXSTRDIGITS": "0"}  # else a number of over 4,300 digits cannot be read or printed
+_STATED_ENCODING = re.compile(rb"(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+
+
+def _readable(source: Source) -> Source:
+    """A stated encoding is believed unless the bytes are UTF-8, as they are after pasting into a page."""
+    converted = source.as_utf8()
+    stated = _STATED_ENCODING.match(converted.content)
+    if stated is None:
+        return converted
+    is_unicode = source.without_utf16().content.removeprefix(codecs.BOM_UTF8) == converted.content
+    if not is_unicode and not stated[1].lower().startswith(b"utf"):
+        return source
+    before, after = converted.content[: stated.start(1)], converted.content[stated.end(1) :]
+    return Source(source.path, before + b"utf-8" + after)
 
 
 class Python(Language):
@@ -55,12 +70,11 @@ class Python(Language):
 
     def build(self, sources: Sequence[Source], target: Path, workshop: Workshop) -> str:
         modules = [sources[0], *(source for source in sources[1:] if source.path.endswith(".py"))]
-        readable = [each if _STATES_ENCODING.match(each.content) else each.as_utf8() for each in modules]
+        readable = [_readable(each) for each in modules]
         with workshop.bench(readable) as bench:
             argv: Argv = [
                 self.toolchain.executable,
-                "-I",
-                "-c",
+                *("-I", "-S", "-X", "int_max_str_digits=0", "-c"),
                 _CHECK_SYNTAX,
                 *(each.argument for each in readable),
             ]

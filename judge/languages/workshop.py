@@ -1,6 +1,8 @@
 """Where compilers run: in the sandbox, in a throwaway folder, under limits."""
 
 import os
+import re
+import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +23,7 @@ COMPILE_BUDGET = Budget(
     cpu_ms=30_000, wall_ms=60_000, memory_kib=2048 * 1024, file_bytes=256 * MIB, folder_bytes=512 * MIB
 )
 _LOG_CHARACTERS = 16_000
+_KILLED_PASS = re.compile(rb"^[\w.+-]+: fatal error: Killed signal terminated program", re.M)  # GCC's words
 
 
 class CompileError(Exception):
@@ -49,7 +52,11 @@ class Bench:
         outcome = self.sandbox.run(command)
         if not outcome.succeeded:
             require_free_space(self.folder)
-            log = printable(outcome.stderr, _LOG_CHARACTERS).replace(f"{self.folder}/", "")
+            was_killed = outcome.exit_code == -signal.SIGKILL or _KILLED_PASS.search(outcome.stderr)
+            if was_killed and outcome.stop is Stop.NONE:
+                raise JudgeError("the compiler was killed from outside; the host may be out of memory")
+            boxed = re.escape(bytes(self.sandbox.box.root)) + rb"/\w+/"
+            log = printable(re.sub(boxed, b"", outcome.stderr), _LOG_CHARACTERS)
             raise CompileError(f"{self._cause(outcome)}\n{log}".strip())
 
     def keep(self, path: str, target: Path) -> None:

@@ -5,6 +5,7 @@ import signal
 from collections.abc import Sequence
 from pathlib import Path
 
+from judge.languages.base import stack_mib
 from judge.languages.cache import Executable
 from judge.results import Decision
 from judge.sandbox.client import Sandbox
@@ -47,13 +48,14 @@ def command_for(
         cpu_ms=limits.time_ms,
         wall_ms=wall_ms or wall_limit_ms(limits),
         memory_kib=(limits.memory_mib + executable.language.memory_allowance_mib) * 1024,
-        stack_kib=(limits.stack_mib or limits.memory_mib) * 1024,
+        stack_kib=stack_mib(limits) * 1024,
         file_bytes=output_bytes,
         folder_bytes=2 * output_bytes + extra_bytes if writable else 0,
     )
     return Command(
-        [*launch.argv, *map(str, args)], folder, budget, launch.env, launch.runtime, [staged, *readable]
-    )
+        [*launch.argv, *map(str, args)], folder, budget, launch.env, launch.runtime, [staged, *readable],
+        may_pair_sockets=executable.language.pairs_sockets,
+    )  # fmt: skip
 
 
 def ran_out_of_memory(outcome: Outcome, executable: Executable) -> bool:
@@ -66,7 +68,9 @@ def failure_of(outcome: Outcome, executable: Executable, limits: Limits) -> Deci
         return None
     verdict, cause = _diagnose(outcome, executable, limits)
     said = last_words(outcome.stderr) if verdict is Verdict.RE else ""
-    return Decision(verdict=verdict, message=f"{cause}\n{said}".strip(), hint=cause)
+    # A program chooses its exit code and its signal, and could spell out a hidden test with them.
+    hint = re.sub(r"signal \d+", "a signal", re.sub(r"exit code \d+", "an exit code other than 0", cause))
+    return Decision(verdict=verdict, message=f"{cause}\n{said}".strip(), hint=hint)
 
 
 def _diagnose(outcome: Outcome, executable: Executable, limits: Limits) -> tuple[Verdict, str]:

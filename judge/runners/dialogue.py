@@ -90,7 +90,8 @@ class Dialogue:
     def finish_solution(self, *, kill: bool) -> Outcome:
         if self.solution is None and kill:
             self.solution = self._main.kill()
-        self._replies.writer.close()
+        if self.interactor is not None:  # else it may not have opened its named pipe yet
+            self._replies.writer.close()
         discarded = 0
         while self.solution is None:
             ready = _readable([self._main, self._questions.reader], self._seconds_left())
@@ -143,7 +144,10 @@ class Dialogue:
         if isinstance(theirs, Outcome) and self.interactor is None:
             self.interactor = theirs
         elif isinstance(ours, Progress):
-            queued_ms = ours.queued_ms + (theirs.queued_ms if isinstance(theirs, Progress) else 0)
+            # The two share a core, and what each waited for the other is counted already.
+            queued_ms = max(0, ours.queued_ms - theirs.cpu_ms)
+            if isinstance(theirs, Progress):
+                queued_ms += max(0, theirs.queued_ms - ours.cpu_ms)
             self._excused_ms = max(self._excused_ms, min(theirs.cpu_ms, self._allowance_ms) + queued_ms)
             if self._seconds_left() == 0:
                 self.solution = replace(self._main.kill(), stop=Stop.WALL)

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack
+from dataclasses import replace
 from io import FileIO
 from pathlib import Path
 
@@ -32,12 +33,15 @@ def run_interactive(slot: Slot, jury: Jury, solution: Executable, test: Case) ->
         folder = files.enter_context(slot.main.box.scratch())
         tout = jury_folder / "output"
         questions, replies = Pipe.open(files), Pipe.open(files, tout if dialect == "autocode" else None)
-        args = [*_arguments(dialect, *jury.show_test(test, data), tout), *test.checker_args]
+        args = [*interactor_arguments(dialect, *jury.show_test(test, data), tout), *test.checker_args]
         interactor_command = command_for(
             jury.interactor, slot.jury, jury_folder, jury_limits,
             args=args, writable=True, readable=[data], wall_ms=backstop_ms + 2000,
         )  # fmt: skip
         solution_command = command_for(solution, slot.main, folder, limits, wall_ms=backstop_ms)
+        # Waking the other side costs far more processor time across cores, and is charged to the solution.
+        interactor_command = replace(interactor_command, core=slot.core)
+        solution_command = replace(solution_command, core=slot.core)
 
         if dialect == "autocode":  # it opens the pipe by name, so we hold it open in the meantime
             nowhere = files.enter_context(FileIO(os.devnull, "w"))
@@ -80,7 +84,7 @@ def run_interactive(slot: Slot, jury: Jury, solution: Executable, test: Case) ->
         return decision, outcome
 
 
-def _arguments(dialect: Dialect, given: Path, answer: Path, tout: Path) -> list[str | Path]:
+def interactor_arguments(dialect: Dialect, given: Path, answer: Path, tout: Path) -> list[str | Path]:
     if dialect == "icpc":
         return [given, answer, f"{tout.parent}/"]
     return [given, answer] if dialect == "verdict" else [given, tout, answer]

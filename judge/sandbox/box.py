@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from judge.errors import JudgeError
 from judge.folders import remove_tree
 
 _KEPT_PROGRAMS = 16
@@ -24,6 +25,8 @@ class Box:
         """A copy, inside the box, of a folder that never changes."""
         copy = self._staged.pop(folder, None)
         if copy is None:
+            if not folder.is_dir():  # else an empty copy would outlive the loss
+                raise JudgeError(f"{folder} was removed while it was in use")
             copy = self._fresh_name()
             for parent, _, names in os.walk(folder):
                 target = copy / Path(parent).relative_to(folder)

@@ -1,24 +1,32 @@
 """One launcher process and its box. It runs one program at a time."""
 
 import os
+import select
 import socket
 import subprocess
-from collections.abc import Iterable
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from judge.errors import JudgeError
+from judge.errors import Interrupted, JudgeError
 from judge.folders import remove_tree
 from judge.sandbox.box import Box
 from judge.sandbox.protocol import MAX_REPORT_BYTES, Command, Outcome, Progress, pack_request, unpack_report
 
 _SILENCE_SECONDS = 60  # on top of the longest that a run can take
 _MAX_WALL_FACTOR = 5  # as in launcher.c
+_GLANCE_MS = 50
+# Programs reopen their streams by these names. A jail has no /proc, so there they are links into the box.
+_STREAM_PATHS = {"stdin": ("dev/stdin", "proc/self/fd/0"), "stdout": ("dev/stdout", "proc/self/fd/1")}
 
 
 class Sandbox:
     def __init__(self, launcher: Path, folder: Path, *, jailed: bool) -> None:
         """`folder` is a new one, which the sandbox owns until it is closed."""
         self.uid = 0  # whom programs run as; 0 keeps ours
+        self.interrupt: threading.Event | None = None  # once set, `wait` ends the program and raises
         self._launcher = launcher
         self._folder = folder
         self._jailed = jailed
@@ -26,22 +34,29 @@ class Sandbox:
         self._process: subprocess.Popen[bytes] | None = None
         self._socket: socket.socket | None = None
         self._running: Command | None = None
+        self._is_interrupted = False
         folder.mkdir()
         folder.chmod(0o711)
         self.box = Box(folder / "box")
 
     def run(self, command: Command, stdin: Path | None = None, stdout: Path | None = None) -> Outcome:
         """Without `stdout`, standard output joins standard error."""
-        with Path(stdin or os.devnull).open("rb", buffering=0) as source:
-            if stdout is None:
-                self.start(command, source.fileno(), None)
-            else:
-                with stdout.open("wb", buffering=0) as sink:
-                    self.start(command, source.fileno(), sink.fileno())
-        return self.wait()
+        with ExitStack() as files:
+            source = files.enter_context(Path(stdin or os.devnull).open("rb", buffering=0))
+            sink = files.enter_context(stdout.open("wb", buffering=0)) if stdout else None
+            grants = []
+            if stdin and stdin.is_relative_to(self.box.root):
+                files.enter_context(self._named("stdin", stdin))
+                grants.append(f"r{stdin}")
+            if stdout and stdout.is_relative_to(self.box.root):
+                files.enter_context(self._named("stdout", stdout))
+                stdout.chmod(0o666)
+                grants.append(f"w{stdout}")
+            self.start(command, source.fileno(), sink.fileno() if sink else None, grants)
+            return self.wait()
 
-    def start(self, command: Command, stdin: int, stdout: int | None) -> None:
-        request = pack_request(command, self.uid)
+    def start(self, command: Command, stdin: int, stdout: int | None, grants: Sequence[str] = ()) -> None:
+        request = pack_request(command, self.uid, grants)
         if self._jailed and not self._mounts.issuperset(command.runtime):
             self._mounts.update(command.runtime)
             self.stop()  # a jail's mounts are fixed
@@ -49,6 +64,8 @@ class Sandbox:
             self.stop()
         if self._socket is None:
             self._launch()
+        if self._is_interrupted:  # asked after the launch, so that `interrupt` cannot miss a new socket
+            raise Interrupted
         self._running = command
         channel = self._channel
         channel.settimeout(_MAX_WALL_FACTOR * command.budget.wall_ms / 1000 + _SILENCE_SECONDS)
@@ -58,6 +75,8 @@ class Sandbox:
             raise self._lost(error) from error
 
     def wait(self) -> Outcome:
+        if self.interrupt:
+            self._watch(self.interrupt)
         while isinstance(report := self._receive(), Progress):
             pass
         return report
@@ -89,6 +108,13 @@ class Sandbox:
             _, words = process.communicate()
         return words.decode(errors="replace").strip()
 
+    def interrupt(self) -> None:
+        """For another thread: kill the program, and make the sandbox's user raise `Interrupted`."""
+        self._is_interrupted = True
+        if channel := self._socket:
+            with suppress(OSError):  # its user has just closed it
+                channel.shutdown(socket.SHUT_RDWR)
+
     def close(self) -> None:
         self.stop()
         remove_tree(self._folder)
@@ -98,6 +124,24 @@ class Sandbox:
         if self._socket is None:
             raise JudgeError("the sandbox's launcher is not running")
         return self._socket
+
+    @contextmanager
+    def _named(self, stream: str, file: Path) -> Iterator[None]:
+        name = self.box.root / stream
+        name.symlink_to(file)
+        try:
+            yield
+        finally:
+            name.unlink()
+
+    def _watch(self, interrupt: threading.Event) -> None:
+        poller = select.poll()
+        poller.register(self._channel, select.POLLIN)
+        deadline = time.monotonic() + (self._channel.gettimeout() or 0)
+        while not poller.poll(_GLANCE_MS) and time.monotonic() < deadline:
+            if interrupt.is_set():
+                self.stop()
+                raise JudgeError("the run was interrupted")
 
     def _launch(self) -> None:
         arguments = self._prepare_jail() if self._jailed else []
@@ -114,7 +158,7 @@ class Sandbox:
             )
         self._socket = ours
         if not ours.recv(16):
-            raise JudgeError(self.stop() or "the sandbox's launcher ended at once")
+            raise self._failure(self.stop() or "the sandbox's launcher ended at once")
 
     def _prepare_jail(self) -> list[Path]:
         root = self._folder / "root"
@@ -127,6 +171,10 @@ class Sandbox:
                 point.mkdir()
             else:
                 point.touch()
+        for stream, paths in _STREAM_PATHS.items():
+            for name in paths:
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).symlink_to(self.box.root / stream)
         for folder, _, _ in os.walk(root):
             Path(folder).chmod(0o755)
         return [root, self.box.root, *mounts]
@@ -150,8 +198,11 @@ class Sandbox:
             self._running = None
         return report
 
-    def _lost(self, cause: object) -> JudgeError:
-        return JudgeError(f"the sandbox's launcher has gone: {self.stop() or cause}")
+    def _lost(self, cause: object) -> BaseException:
+        return self._failure(f"the sandbox's launcher has gone: {self.stop() or cause}")
+
+    def _failure(self, message: str) -> BaseException:
+        return Interrupted() if self._is_interrupted else JudgeError(message)
 
 
 def _outermost(paths: Iterable[Path]) -> list[Path]:

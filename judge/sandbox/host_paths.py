@@ -1,6 +1,7 @@
 """The parts of the host that programs are shown. Never all of /usr: a site may live under it."""
 
 import glob
+import stat
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +18,12 @@ def existing(*patterns: str | Path) -> tuple[Path, ...]:
             if path.exists():
                 found += [path, path.resolve()]
     return tuple(dict.fromkeys(found))
+
+
+def closed_folder(path: Path) -> Path | None:
+    """A folder on the way to `path`, or `path` itself, that other users cannot enter."""
+    folders = (each for each in (path, *path.parents) if each.is_dir())
+    return next((folder for folder in folders if not folder.stat().st_mode & stat.S_IXOTH), None)
 
 
 @cache

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from judge.errors import JudgeError
 
-_REQUEST = struct.Struct("=12q")
+_REQUEST = struct.Struct("=14q")
 _REPORT = struct.Struct("=7q")
 _RUNNING, _FAILED = 1, 2
 _MAX_TEXT_BYTES, _MAX_STRINGS = 65536, 4000
@@ -37,6 +37,8 @@ class Command:
     runtime: Sequence[Path] = ()  # parts of the host that it may read and execute
     programs: Sequence[Path] = ()  # parts of the box that it may read and execute
     may_fork: bool = False
+    may_pair_sockets: bool = False
+    core: int | None = None  # the only one that it runs on
 
 
 class Stop(IntEnum):
@@ -71,20 +73,22 @@ class Progress:
     queued_ms: int  # ready to run, but waiting for a core
 
 
-def pack_request(command: Command, uid: int) -> bytes:
+def pack_request(command: Command, uid: int, stream_grants: Sequence[str] = ()) -> bytes:
     budget = command.budget
     env = [f"{name}={value}" for name, value in command.env.items()]
     grants = [
         "w/dev/null",
         f"{'w' if budget.folder_bytes else 'r'}{command.folder}",
         *(f"x{path}" for path in (*command.runtime, *command.programs)),
+        *stream_grants,
     ]
     strings = [os.fsencode(string) for string in (str(command.folder), *command.argv, *env, *grants)]
     text = b"\0".join(strings) + b"\0"
     if len(text) > _MAX_TEXT_BYTES or len(strings) > _MAX_STRINGS or text.count(b"\0") != len(strings):
         raise JudgeError("a program's arguments are too long, or hold a NUL byte")
     header = _REQUEST.pack(
-        *(command.may_fork, uid, budget.cpu_ms * 1000, budget.wall_ms * 1000, budget.memory_kib),
+        *(command.may_fork, command.may_pair_sockets, uid, -1 if command.core is None else command.core),
+        *(budget.cpu_ms * 1000, budget.wall_ms * 1000, budget.memory_kib),
         *(budget.stack_kib * 1024, budget.file_bytes, budget.threads, budget.folder_bytes),
         *(len(command.argv), len(env), len(grants)),
     )

@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
@@ -176,3 +176,36 @@ def test_stopping_early_agrees_with_a_plain_count_over_all_tests(data):
     (verdict, total, _), _, _ = score(outcomes, groups, points, precision=6)
     assert abs(total - expected) <= Fraction(3, 10**6)
     assert verdict == (first if isinstance(first, str) else "PC")
+
+
+@pytest.mark.parametrize("points", [None, 30])
+@pytest.mark.parametrize("order", ["ab", "ba"])
+def test_all_or_nothing_is_lost_on_a_test_worth_nothing_wherever_it_stands(points, order):
+    outcomes = {name: {"a": "AC", "b": "WA"}[name] for name in order}
+    total, _, _ = score(outcomes, points={"a": 30, "b": 0}, root={"all_or_nothing": True, "points": points})
+    assert total == ("WA", 0, 30)
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_stopping_early_never_changes_the_score_of_a_tree(data):
+    """Under the verdict "worst", every test is asked for."""
+    outcomes = {name: data.draw(st.sampled_from(["AC", "WA", Fraction(1, 2)])) for name in "abcd"}
+    points = {name: data.draw(st.integers(0, 1)) for name in outcomes}
+    rule = st.fixed_dictionaries(
+        {
+            "fold": st.sampled_from(["min", "sum", "max", "avg"]),
+            "points": st.sampled_from([None, 0, 12]),
+            "all_or_nothing": st.booleans(),
+        }
+    )
+    root, outer, inner = (data.draw(rule) for _ in range(3))
+
+    def total(verdict):
+        groups = [
+            {"name": "outer", "tests": ["c"], "rule": {**outer, "verdict": verdict}},
+            {"name": "inner", "parent": "outer", "tests": ["a", "b"], "rule": {**inner, "verdict": verdict}},
+        ]
+        return score(outcomes, groups, points, root={**root, "verdict": verdict})[0][1]
+
+    assert total("first") == total("worst")

@@ -11,6 +11,7 @@
 #include "launcher.h"
 #include <linux/capability.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/sysinfo.h>
@@ -78,6 +79,12 @@ static _Noreturn void become_program(bool signals_are_scoped) {
     for (int stream = 0; stream < 3; stream++) require(dup2(run.streams[stream], stream), "dup2");
     require(chdir(run.folder), run.folder);
     require(setpgid(0, 0), "setpgid");
+    if (request->core >= 0) { /* only for steadier times, so it may fail */
+        cpu_set_t cores;
+        CPU_ZERO(&cores);
+        CPU_SET(request->core, &cores);
+        sched_setaffinity(0, sizeof cores, &cores);
+    }
 
     limit(RLIMIT_CORE, 0, "the core limit");
     limit(RLIMIT_NOFILE, MAX_DESCRIPTORS, "the descriptor limit");
@@ -104,7 +111,7 @@ static _Noreturn void become_program(bool signals_are_scoped) {
     require(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "no_new_privs");
     require(prctl(PR_SET_PDEATHSIG, SIGKILL), "pdeathsig"); /* after the change of uid, which clears it */
     require(landlock_enforce(run.ruleset), "Landlock");
-    require(seccomp_enforce(request->may_fork, signals_are_scoped), "seccomp");
+    require(seccomp_enforce(request, signals_are_scoped), "seccomp");
     require(execve(run.argv[0], run.argv, run.envp), run.argv[0]);
     _exit(127);
 }

@@ -20,7 +20,9 @@
  * It carries standard input and, unless that is to join standard error, standard output. */
 struct request {
     int64_t may_fork; /* a compiler or a script, not a solution */
+    int64_t may_pair; /* make a pair of sockets, which cannot be connected elsewhere */
     int64_t uid;      /* 0: keep ours */
+    int64_t core;     /* -1: any */
     int64_t cpu_us, wall_us, memory_kib, stack_bytes, file_bytes, threads;
     int64_t folder_bytes; /* 0: the working folder is not writable, so it is not watched */
     int64_t argc, envc, grantc;
@@ -52,7 +54,7 @@ int landlock_ruleset(char **grants, bool may_fork, const char **culprit);
 int landlock_enforce(int ruleset);
 
 /* seccomp.c */
-int seccomp_enforce(bool may_fork, bool signals_are_scoped);
+int seccomp_enforce(const struct request *request, bool signals_are_scoped);
 
 /* usage.c: its pids are those of the host, which differ from ours in the jail. */
 void usage_open_proc(void);

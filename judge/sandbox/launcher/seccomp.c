@@ -18,6 +18,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 
 #if defined(__x86_64__)
 #define ARCHITECTURE AUDIT_ARCH_X86_64 /* x32 calls have other numbers, so none is on the lists */
@@ -34,7 +35,7 @@ static const int for_all[] = {
     /* descriptors */
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_lseek, SYS_close,
     CALL_CLOSE_RANGE, SYS_dup, SYS_dup3, SYS_pipe2, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_fadvise64,
-    SYS_ppoll, SYS_pselect6, SYS_eventfd2,
+    SYS_ppoll, SYS_pselect6, SYS_eventfd2, SYS_sendfile,
     /* paths, without changing them */
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, CALL_FACCESSAT2, SYS_readlinkat, SYS_getdents64,
     SYS_getcwd, SYS_chdir, SYS_fchdir,
@@ -59,7 +60,7 @@ static const int for_all[] = {
 static const int for_tools[] = {
     SYS_wait4, SYS_waitid, SYS_mkdirat, SYS_unlinkat, SYS_renameat, SYS_renameat2, SYS_umask, SYS_getpgid,
     SYS_getgroups, SYS_statfs, SYS_fstatfs,
-    SYS_socketpair, SYS_recvfrom, /* how Rust hears of a failed exec; a pair cannot be connected elsewhere */
+    SYS_recvfrom, /* how Rust hears of a failed exec */
 #ifdef __x86_64__
     SYS_fork, SYS_vfork, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename, SYS_getpgrp,
 #endif
@@ -79,7 +80,7 @@ static void skip_if(uint32_t value, int equal, int different) {
     emit(BPF_JMP | BPF_JEQ | BPF_K, value, equal, different);
 }
 
-/* Its low half. Every argument that we look at is one of which the kernel ignores the rest. */
+/* Its low half. Unless noted, the kernel ignores the rest of each argument that we look at. */
 static void load_argument(int index) { load(offsetof(struct seccomp_data, args) + 8 * index); }
 
 static int begin(int call) {
@@ -131,7 +132,26 @@ static void allow_signal(int call, int number, bool to_any) {
     end(rule);
 }
 
-int seccomp_enforce(bool may_fork, bool signals_are_scoped) {
+/* Contestants raise their stack limit, and some languages throw if that fails. The stack already is as
+ * large as the problem allows, so such a call succeeds and changes nothing. */
+static void allow_own_limits(void) {
+    int rule = begin(SYS_prlimit64);
+    REQUIRE_AMONG(0, 0);
+    load_argument(2); /* the new limit: a pointer, so both halves count */
+    skip_if(0, 0, 3);
+    load(offsetof(struct seccomp_data, args[2]) + 4);
+    skip_if(0, 0, 1);
+    finish(SECCOMP_RET_ALLOW); /* it only asks */
+    load_argument(1);
+    skip_if(RLIMIT_STACK, 0, 1);
+    finish(SECCOMP_RET_ERRNO | 0);
+    /* Not the CPU limit, whose end is a SIGKILL. */
+    REQUIRE_AMONG(1, RLIMIT_NOFILE, RLIMIT_AS, RLIMIT_DATA, RLIMIT_RSS, RLIMIT_CORE, RLIMIT_NPROC, RLIMIT_FSIZE);
+    end(rule);
+}
+
+int seccomp_enforce(const struct request *request, bool signals_are_scoped) {
+    bool may_fork = request->may_fork;
     length = 0;
     load(offsetof(struct seccomp_data, arch));
     skip_if(ARCHITECTURE, 1, 0);
@@ -144,6 +164,7 @@ int seccomp_enforce(bool may_fork, bool signals_are_scoped) {
 #ifdef __x86_64__
     allow_open(SYS_open, 1);
 #endif
+    allow_own_limits();
     allow_signal(SYS_kill, 1, may_fork && signals_are_scoped);
     allow_signal(SYS_tgkill, 2, may_fork && signals_are_scoped);
 
@@ -157,6 +178,7 @@ int seccomp_enforce(bool may_fork, bool signals_are_scoped) {
 
     rule = begin(SYS_mmap); /* shared anonymous pages stay allocated after they stop being resident */
     refuse_bits(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS);
+    refuse_bits(3, MAP_HUGETLB, MAP_HUGETLB); /* reserved huge pages never count as resident */
     end(rule);
 
     rule = begin(SYS_fcntl); /* no owner to signal, no lease, no lock, no larger pipe */
@@ -171,11 +193,11 @@ int seccomp_enforce(bool may_fork, bool signals_are_scoped) {
     REQUIRE_AMONG(0, PR_SET_NAME, PR_GET_NAME);
     end(rule);
 
-    rule = begin(SYS_prlimit64); /* its own, and not the CPU limit, whose end is a SIGKILL */
-    REQUIRE_AMONG(0, 0);
-    REQUIRE_AMONG(1, RLIMIT_STACK, RLIMIT_NOFILE, RLIMIT_AS, RLIMIT_DATA, RLIMIT_RSS, RLIMIT_CORE,
-                  RLIMIT_NPROC, RLIMIT_FSIZE);
-    end(rule);
+    if (may_fork || request->may_pair) { /* not for all: the watch does not see a socket's buffer */
+        rule = begin(SYS_socketpair);
+        REQUIRE_AMONG(0, AF_UNIX);
+        end(rule);
+    }
 
     finish(SECCOMP_RET_ERRNO | ENOSYS);
     return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &(struct sock_fprog){length, code});
