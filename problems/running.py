@@ -4,23 +4,29 @@ A fault of the program comes back as a value, with its evidence. Only our own fa
 """
 
 import signal
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
 from judge.engine import Engine
+from judge.errors import Interrupted
 from judge.folders import require_free_space
 from judge.languages.cache import Executable
+from judge.languages.registry import LANGUAGES
 from judge.languages.workshop import CompileError
 from judge.programs import Program
 from judge.runners.batch import Streams, run_on_input
 from judge.runners.commands import failure_of, last_words
-from judge.sandbox.client import Sandbox
+from judge.sandbox.pool import Slot
+from judge.sandbox.protocol import Outcome
 from judge.store import BlobStore, chunks
 from judge.task import Limits
 from judge.text import printable
 from judge.values import Digest, Frozen
 from judge.verdicts import Verdict
+from problems.formats.text import BinaryDataError, clean_chunks
 from problems.spec import JuryProgram, ProblemSpec
 
 PREVIEW_CHARACTERS = 2000
@@ -75,7 +81,40 @@ class Bench:
     def __init__(self, engine: Engine, *, tool_limits: Limits = TOOL_LIMITS) -> None:
         self.engine = engine
         self.tool_limits = tool_limits
+        self._held: list[Slot] = []
+        self._lock = threading.Lock()
+        self._is_interrupted = False
         self._built: dict[Program, Executable | str] = {}
+
+    @classmethod
+    def of(cls, engine: Engine, spec: ProblemSpec) -> "Bench":
+        """Generators and validators get as long as the problem's checker does."""
+        return cls(engine, tool_limits=TOOL_LIMITS.replace(time_ms=spec.limits.checker_time_ms))
+
+    @contextmanager
+    def slot(self) -> Iterator[Slot]:
+        """Build first: a build may wait for a slot."""
+        with self.engine.pool.slot() as slot:
+            with self._lock:
+                if self._is_interrupted:
+                    raise Interrupted
+                self._held.append(slot)
+            try:
+                yield slot
+            finally:
+                with self._lock:
+                    self._held.remove(slot)
+                    if self._is_interrupted:
+                        slot.main.recover()
+                        slot.jury.recover()
+
+    def interrupt(self) -> None:
+        """Kill what other threads are running here. They raise `Interrupted`, now and from now on."""
+        with self._lock:
+            self._is_interrupted = True
+            for slot in self._held:
+                slot.main.interrupt()
+                slot.jury.interrupt()
 
     @property
     def blobs(self) -> BlobStore:
@@ -108,7 +147,7 @@ class Bench:
         limits = limits or self.tool_limits
         path = self.blobs.path(given) if given else None
         with (
-            self.engine.pool.slot() as slot,
+            self.slot() as slot,
             run_on_input(slot.main, executable, limits, path, args, input_file, output_file) as streams,
         ):
             run = describe(streams, executable, limits)
@@ -117,11 +156,17 @@ class Bench:
             return run
 
     def generate(self, generator: JuryProgram, args: Sequence[str]) -> Run:
-        """The input that a generator's command makes is the run's `output`."""
-        run = self.run(generator.program, args=args, keep=True)
-        if run.output and is_blank(self.blobs.path(run.output)):
-            return run.replace(verdict=Verdict.WA, message=PRINTED_NOTHING, output=None)
-        return run
+        """The input that a generator's command makes is the run's `output`, cleaned as any test is."""
+        executable, limits = self.build(generator.program), self.tool_limits
+        if isinstance(executable, str):
+            return Run(verdict=Verdict.CE, message=executable)
+        with self.slot() as slot, run_on_input(slot.main, executable, limits, None, args) as streams:
+            run = describe(streams, executable, limits)
+            if not run.ok:
+                return run
+            if is_blank(streams.stdout):
+                return run.replace(verdict=Verdict.WA, message=PRINTED_NOTHING)
+            return run.replace(output=store_cleaned(self.blobs, streams.stdout))
 
     def solve(self, spec: ProblemSpec, solution: Program, given: str, limits: Limits | None = None) -> Run:
         """The solution's answer is the run's `output`. Not for interactive problems."""
@@ -139,9 +184,17 @@ class Bench:
             message = f"It does not compile:\n{executable}"
             return Validation(status="broken", message=message, validator=validator.path)
         overview = overview and self._uses_testlib(validator)
-        with self.engine.pool.slot() as slot:
-            path = self.blobs.path(given)
-            return validate_file(slot.main, validator, executable, path, args, self.tool_limits, overview)
+        path, limits, args = self.blobs.path(given), self.tool_limits, [*args, *_OVERVIEW * overview]
+        with self.slot() as slot, run_on_input(slot.main, executable, limits, path, args) as streams:
+            found = read_validation(validator, executable, limits, streams.outcome, streams.stdout)
+            if overview and found.status == "valid":
+                return found.replace(overview=preview(streams.stdout, _OVERVIEW_BYTES))
+            return found
+
+    def validate_by_all(self, spec: ProblemSpec, given: str, args: Sequence[str] = ()) -> Validation:
+        """The first objection of any of the problem's validators. With none, every input is valid."""
+        found = (self.validate(validator, given, args) for validator in validators_of(spec))
+        return next((each for each in found if each.status != "valid"), Validation(status="valid"))
 
     def _uses_testlib(self, validator: JuryProgram) -> bool:
         """Any other program might take the option for a mistake."""
@@ -151,6 +204,14 @@ class Bench:
 def store(blobs: BlobStore, file: Path) -> str:
     with file.open("rb") as stream:
         return blobs.put(chunks(stream))
+
+
+def store_cleaned(blobs: BlobStore, file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            return blobs.put(clean_chunks(chunks(stream), lambda finding: None))
+    except (BinaryDataError, UnicodeError):
+        return store(blobs, file)
 
 
 def describe(streams: Streams, executable: Executable, limits: Limits) -> Run:
@@ -170,26 +231,21 @@ def describe(streams: Streams, executable: Executable, limits: Limits) -> Run:
     )
 
 
-def validate_file(
-    sandbox: Sandbox,
-    validator: JuryProgram,
-    executable: Executable,
-    given: Path,
-    args: Sequence[str],
-    limits: Limits,
-    overview: bool = False,
+def read_validation(
+    validator: JuryProgram, executable: Executable, limits: Limits, outcome: Outcome, stdout: Path
 ) -> Validation:
-    """For a caller that holds a slot."""
-    with run_on_input(sandbox, executable, limits, given, [*args, *_OVERVIEW * overview]) as streams:
-        outcome, name = streams.outcome, validator.path
-        failure = failure_of(outcome, executable, limits)
-        # A failed assertion is how many validators refuse an input; any other signal is a crash.
-        is_crash = outcome.exit_code < 0 and outcome.exit_code != -signal.SIGABRT
-        if failure and (failure.verdict is not Verdict.RE or outcome.stop or is_crash):
-            return Validation(status="broken", message=failure.message, validator=name)
-        if outcome.exit_code == (42 if validator.protocol == "icpc" else 0):
-            log = preview(streams.stdout, _OVERVIEW_BYTES) if overview else ""
-            return Validation(status="valid", overview=log, validator=name)
-        said = last_words(outcome.stderr) or preview(streams.stdout, 400).strip()
-        message = said.removeprefix("FAIL ") or f"It ended with exit code {outcome.exit_code}."
-        return Validation(status="invalid", message=message, validator=name)
+    failure, name = failure_of(outcome, executable, limits), validator.path
+    # A failed assertion is how many validators refuse an input; any other signal is a crash.
+    is_crash = outcome.exit_code < 0 and outcome.exit_code != -signal.SIGABRT
+    if failure and (failure.verdict is not Verdict.RE or outcome.stop or is_crash):
+        return Validation(status="broken", message=failure.message, validator=name)
+    if outcome.exit_code == (42 if validator.protocol == "icpc" else 0):
+        return Validation(status="valid", validator=name)
+    said = last_words(outcome.stderr) or preview(stdout, 400).strip()
+    message = said.removeprefix("FAIL ") or f"It ended with exit code {outcome.exit_code}."
+    return Validation(status="invalid", message=message, validator=name)
+
+
+def validators_of(spec: ProblemSpec) -> list[JuryProgram]:
+    """Those in a language that we run."""
+    return [each for each in spec.programs_of("validator") if each.program.language in LANGUAGES]

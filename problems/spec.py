@@ -119,7 +119,8 @@ class GenerationRecord(Frozen):
 
     plan_key: Digest
     count: int | None = Field(default=None, ge=1)
-    repeats: tuple[Name, ...] = ()  # planned cases with no test of their own, since another has their input
+    # Planned cases with no test of their own, each with the input of the test that stands for it.
+    repeats: dict[Name, Digest] = {}
 
 
 class ValidatorScenario(Frozen):

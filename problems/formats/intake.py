@@ -20,8 +20,9 @@ _COMPILED_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 class Intake:
-    def __init__(self, package: Package, blobs: BlobStore) -> None:
+    def __init__(self, package: Package, blobs: BlobStore, *, unfinished: bool = False) -> None:
         self.package = package
+        self.unfinished = unfinished  # tests and answers may be missing: they are about to be generated
         self._blobs = blobs
         self._used: set[str] = set()
         self._notes: list[str] = []

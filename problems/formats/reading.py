@@ -45,8 +45,11 @@ class Reading:
     notes: tuple[str, ...]  # what was changed or left out
 
 
-def read_problem(path: Path, blobs: BlobStore) -> Reading:
-    """Read a folder or a zip. Whatever is wrong with it is one `InputError`."""
+def read_problem(path: Path, blobs: BlobStore, *, unfinished: bool = False) -> Reading:
+    """Read a folder or a zip. Whatever is wrong with it is one `InputError`.
+
+    `unfinished` lets an AutoCode package lack answers, and tests that its manifest names.
+    """
     with _opened(path) as package:
         name = _without_zip(package.label) or "problem"
         roots = package_roots(package)
@@ -61,7 +64,7 @@ def read_problem(path: Path, blobs: BlobStore) -> Reading:
         [(root, found)] = roots.items()
         if found not in _READERS:
             raise package.error(root, f"is {found.value}, a format that cannot be read yet")
-        intake = Intake(package.rooted_at(root), blobs)
+        intake = Intake(package.rooted_at(root), blobs, unfinished=unfinished)
         require_no_misnamed_settings(intake.package)
         _account_for_files_outside(intake, package, root)
         name = printable(base_name(root)) or name

@@ -13,6 +13,7 @@ from problems.formats.intake import Intake
 from problems.formats.markdown import read_markdown
 from problems.formats.package import base_name
 from problems.formats.sources import RUNNABLE
+from problems.generation.keys import adopt
 from problems.spec import (
     AuditGates,
     Checking,
@@ -34,7 +35,7 @@ _DERIVED_FILES = ("problem.xml",)  # the original tool's packer writes it from t
 
 def read_autocode(intake: Intake, name: str) -> ProblemSpec:
     path, manifest = read_manifest(intake, name)
-    tests, invalid_tests = read_testset(intake, manifest)
+    tests, test_list = read_testset(intake, manifest)
     scoring, tests = score_tests(intake, path, manifest, tests)
     generators = {test.recipe.generator for test in tests if test.recipe}
     generators |= {each.generator for each in manifest.stress_profiles if each.generator}
@@ -47,7 +48,7 @@ def read_autocode(intake: Intake, name: str) -> ProblemSpec:
     solutions = read_solutions(intake, path, manifest, finished=bool(tests))
     statements = _read_statements(intake, manifest)
     intake.mark_used(*_DERIVED_FILES)
-    return intake.build(
+    spec = intake.build(
         ProblemSpec,
         path,
         title=manifest.problem_name,
@@ -64,7 +65,8 @@ def read_autocode(intake: Intake, name: str) -> ProblemSpec:
         tests=tests,
         scoring=scoring,
         constraints=manifest.constraints,
-        scenarios=read_scenarios(intake, invalid_tests),
+        scenarios=read_scenarios(intake, test_list.invalid_tests or []),
+        generation=test_list.generation,
         stress=_stress(intake, path, manifest),
         profile=manifest.profile,
         quality_gates=_gates(QualityGates, manifest.quality_gates),
@@ -73,6 +75,7 @@ def read_autocode(intake: Intake, name: str) -> ProblemSpec:
         resources=intake.store_the_rest(),
         metadata={} if manifest.difficulty is None else {"difficulty": manifest.difficulty},
     )
+    return adopt(spec)
 
 
 def _checking(intake: Intake, path: str, manifest: Manifest, tools: list[JuryProgram]) -> Checking:

@@ -49,6 +49,8 @@ def _check_references(intake: Intake, path: str, manifest: Manifest, tests: set[
     for case in manifest.case_plan:
         require(f"planned case {case.name!r}", case.subtasks, "subtask", subtasks)
 
+    if intake.unfinished:
+        return
     if not tests:
         if manifest.samples or manifest.test_points or any(subtask.tests for subtask in manifest.subtasks):
             intake.note(f"{path}: there are no tests yet, so the names of tests in it were left out.")
@@ -57,7 +59,7 @@ def _check_references(intake: Intake, path: str, manifest: Manifest, tests: set[
     require("test_points", manifest.test_points, "test", tests)
     for subtask in manifest.subtasks:
         require(f"subtask {subtask.name!r}", subtask.tests, "test", tests)
-        if not subtask.tests:
+        if not subtask.tests and not any(subtask.name in case.subtasks for case in manifest.case_plan):
             raise intake.package.error(path, f"subtask {subtask.name!r} has no tests")
 
 

@@ -4,8 +4,8 @@ import re
 
 from pydantic import Field, JsonValue
 
-from judge.values import Digest
 from judge.errors import InputError
+from judge.values import Digest
 from problems.formats.autocode.manifest import Argument, Label, Manifest, NumberedCaseType, PackagePath
 from problems.formats.autocode.scenarios import InvalidTest
 from problems.formats.documents import Settings, load_json, validate

@@ -1,0 +1,166 @@
+"""The three jobs of a generation, each for many tests at once and each kept under its own inputs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from judge.store import key_of
+from judge.verdicts import Verdict
+from problems.crew import Crew
+from problems.faults import Fault, FaultFound, command_line
+from problems.generation.commands import generator_named
+from problems.generation.keys import Keys
+from problems.referee import Referee, built, judging_inputs
+from problems.running import preview, validators_of
+from problems.spec import JuryProgram, ProblemSpec, Recipe, TestSpec
+
+_VERSION = 1
+_PATIENCE = 3  # times the time limit: the gate `time_limit` is the one to apply it, once there are tests
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A test on its way, with the subtasks whose validators must accept it."""
+
+    test: TestSpec
+    subtasks: frozenset[str] = frozenset()
+
+    @property
+    def title(self) -> str:
+        test = self.test
+        if test.filler and test.recipe:
+            return f"the input of `{command_line(test.recipe)}`"
+        return f"the planned case {test.case}" if test.case and test.recipe else f"test {test.name}"
+
+    def changed(self, **fields: object) -> "Draft":
+        return Draft(self.test.replace(**fields), self.subtasks)
+
+
+class Workbench:
+    def __init__(self, spec: ProblemSpec, crew: Crew) -> None:
+        self._spec, self._crew, self._bench = spec, crew, crew.bench
+        self._keys = Keys(spec)
+
+    def make_inputs(self, drafts: Sequence[Draft]) -> list[Draft]:
+        """Runs their commands. Raises `FaultFound`."""
+        keys = [self._keys.of_input(draft.test.recipe) for draft in drafts if draft.test.recipe]
+        kinds = [(key, draft.test.filler) for key, draft in zip(keys, drafts, strict=True)]
+        made = []
+        for draft, result in zip(drafts, self._each("Generating", kinds, drafts, self._input), strict=True):
+            recipe = Recipe.model_validate(result["recipe"])
+            made.append(
+                draft.changed(input=result["input"], recipe=recipe, input_key=self._keys.of_input(recipe))
+            )
+        return made
+
+    def validate(self, drafts: Sequence[Draft], *, strict: bool) -> list[Fault | None]:
+        """The validators' objection to each. `strict` raises the first; a broken validator always does."""
+        validators = _hash([(each.program, each.protocol, each.path) for each in validators_of(self._spec)])
+        keys = [(validators, each.test.input, self._arguments(each), each.title, strict) for each in drafts]
+
+        def work(draft: Draft) -> dict[str, Any]:
+            for subtask, args in self._arguments(draft):
+                found = self._bench.validate_by_all(self._spec, draft.test.input or "", args)
+                if found.status != "valid":
+                    fault = Fault.of_validator(
+                        found, draft.title + (f" in subtask {subtask}" if args else "")
+                    )
+                    if strict or found.status == "broken":
+                        raise FaultFound(fault)
+                    return {"refusal": fault.model_dump(mode="json")}
+            return {"refusal": None}
+
+        refusals = [result["refusal"] for result in self._each("Validating", keys, drafts, work)]
+        return [
+            refusal and self._about(draft, Fault.model_validate(refusal))
+            for draft, refusal in zip(drafts, refusals, strict=True)
+        ]
+
+    def make_answers(self, drafts: Sequence[Draft], main: JuryProgram) -> list[Draft]:
+        """Raises `FaultFound` if the main solution fails: such an input is never dropped."""
+        spec, is_interactive = self._spec, self._spec.checking.interactive
+        is_pending = spec.time_rule and spec.time_rule.pending
+        time_ms = (
+            self._bench.tool_limits.time_ms if is_pending else min(_PATIENCE * spec.limits.time_ms, 600_000)
+        )
+        limits = spec.limits.replace(time_ms=time_ms)
+        referee = Referee(self._bench, spec.replace(limits=limits)) if is_interactive else None
+        setting = _hash([limits, judging_inputs(spec) if referee else None])
+        keys = [self._keys.of_answer(draft.test.input or "") for draft in drafts]
+        empty = self._bench.blobs.put(b"")
+
+        def work(draft: Draft) -> dict[str, Any]:
+            given, answer = draft.test.input or "", empty
+            if referee:
+                solution, path = built(self._bench, main), self._bench.blobs.path
+                with self._bench.slot() as slot:
+                    decision, _ = referee.converse(slot, solution, path(given), path(empty))
+                verdict, cause = decision.verdict, decision.message
+            else:
+                run = self._bench.solve(spec, main.program, given, limits)
+                verdict, cause, answer = run.verdict, run.message, run.output or empty
+            if not verdict.earns_points:
+                message = f"The main solution, {main.path}, gets {verdict} on {draft.title}: {cause}"
+                raise FaultFound(Fault(kind="solution", message=message))
+            return {"answer": answer}
+
+        results = self._each("Answering", [(key, setting) for key in keys], drafts, work)
+        return [
+            draft.changed(answer=result["answer"], answer_from_main=not is_interactive, answer_key=key)
+            for draft, key, result in zip(drafts, keys, results, strict=True)
+        ]
+
+    def _input(self, draft: Draft) -> dict[str, Any]:
+        recipe = draft.test.recipe
+        assert recipe is not None
+        generator = generator_named(self._spec, recipe.generator)
+        run = self._bench.generate(generator, recipe.args)
+        if run.verdict is Verdict.RE and draft.test.filler and recipe.args[-1].startswith("mode="):
+            # The mode was our idea, and the generator may not know it.
+            recipe = recipe.replace(args=recipe.args[:-1])
+            run = self._bench.generate(generator, recipe.args)
+        if not run.ok:
+            raise FaultFound(Fault.of_generator(recipe, run.verdict, run.message))
+        return {"input": run.output, "recipe": recipe.model_dump(mode="json")}
+
+    def _arguments(self, draft: Draft) -> list[tuple[str, tuple[str, ...]]]:
+        """Each different list of arguments, with a subtask that asks for it."""
+        own = draft.test.validator_args
+        groups = [group for group in self._spec.scoring.groups if group.name in draft.subtasks]
+        lists = {group.validator_args + own: group.name for group in groups}
+        return [(name, args) for args, name in lists.items()] if any(lists) else [("", own)]
+
+    def _each(
+        self,
+        label: str,
+        keys: Sequence[object],
+        drafts: Sequence[Draft],
+        work: Callable[[Draft], dict[str, Any]],
+    ) -> list[dict[str, Any]]:
+        def guarded(draft: Draft) -> dict[str, Any]:
+            try:
+                return work(draft)
+            except FaultFound as found:
+                return {"fault": found.fault.model_dump(mode="json"), "reusable": False}
+
+        hashes = [key_of("generation", _VERSION, label, key) for key in keys]
+        items = dict(zip(hashes, drafts, strict=True))
+        found = self._crew.work_through(label, items, guarded, lambda result: "fault" in result)
+        for key, result in found.items():
+            if "fault" in result:
+                raise FaultFound(self._about(items[key], Fault.model_validate(result["fault"])))
+        return [found[key] for key in hashes]
+
+    def _about(self, draft: Draft, fault: Fault) -> Fault:
+        test = draft.test
+        fault = fault.replace(test=None if test.filler else test.case or test.name)
+        if fault.kind == "generator" or test.input is None:
+            return fault
+        shown = {"input": preview(self._bench.blobs.path(test.input))}
+        return fault.replace(recipe=test.recipe, input=test.input, previews=shown)
+
+
+def _hash(value: object) -> str:
+    return key_of(to_jsonable_python(value))
