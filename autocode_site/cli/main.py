@@ -2,7 +2,7 @@ import sys
 
 import typer
 
-from autocode_site.cli import doctor, judge, site, verify
+from autocode_site.cli import audit, doctor, judge, site, verify
 from autocode_site.cli.output import Exit, complain
 from judge.errors import InputError, JudgeError
 
@@ -17,6 +17,7 @@ app.command("serve")(site.serve)
 app.command("worker")(site.worker)
 app.command("judge")(judge.judge_sources)
 app.command("verify")(verify.verify)
+app.command("audit")(audit.audit)
 app.command("import")(site.import_problems)
 app.command("doctor")(doctor.doctor)
 app.command(

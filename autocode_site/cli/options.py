@@ -23,6 +23,7 @@ ProblemPath = Annotated[
     Path, typer.Argument(metavar="PROBLEM", help="A package or a folder of tests, or a zip of one.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Afresh = Annotated[bool, typer.Option("--afresh", help="Reuse no result of an earlier run.")]
 Jobs = Annotated[
     int | None, typer.Option(min=1, max=1024, help="Programs to run at once. Default: all cores.")
 ]

@@ -82,6 +82,7 @@ def run_due(
     """Runs what is due, in order, and stores each finding. Its result is the names of the gates that ran.
 
     Gates that are named run whatever the others say, waived or not. `afresh` reuses no earlier work.
+    The first state may name the `run` of a `Memo` that already holds some.
     """
     for name in names or ():
         if name not in CHECKS:

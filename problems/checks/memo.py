@@ -1,11 +1,11 @@
 """Pieces of work, such as one program on one test, kept under their own inputs."""
 
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from judge.judging import Paused
+from judge.parallel import thread_pool
 from judge.steps import Context
 from judge.store import ResultStore, key_of
 
@@ -41,17 +41,24 @@ class Memo:
 
 
 def work_through(
-    context: Context, label: str, items: Mapping[str, Item], work: Callable[[Item], Any]
+    context: Context,
+    label: str,
+    items: Mapping[str, Item],
+    work: Callable[[Item], Any],
+    is_final: Callable[[Any], bool] = lambda result: False,
 ) -> dict[str, Any]:
     """The JSON result of `work` for each item, by its key. Only the missing ones are worked out.
 
-    Raises `Paused` at the deadline. Only `work` runs on other threads: the stores may be a database.
+    Items after a final result may be left out. Raises `Paused` at the deadline. Only `work` runs on other
+    threads: the stores may be a database.
     """
     found = context.results.get_many(items)
     missing = [key for key in items if key not in found]
-    size = 2 * context.threads - 1
-    with ThreadPoolExecutor(context.threads) as executor:
+    size, is_over = 2 * context.threads - 1, any(map(is_final, found.values()))
+    with thread_pool(context.threads) as executor:
         for start in range(0, len(missing), size):
+            if is_over:
+                break
             if start and context.should_pause():
                 raise Paused
             context.report(len(found), len(items), label)
@@ -59,4 +66,5 @@ def work_through(
             for key, result in zip(keys, executor.map(work, [items[key] for key in keys]), strict=True):
                 context.results.put(key, result)
                 found[key] = result
+                is_over |= is_final(result)
     return found

@@ -17,10 +17,8 @@ def required_gates(spec: ProblemSpec, *, full_audit: bool = False) -> set[str]:
 
 
 def may_be_waived(name: str, finding: Finding | None) -> bool:
-    """Nothing excuses tests that cannot be judged, or a main solution that fails them."""
-    if name == "answer_consistency":
-        return finding is not None and finding.status == "skipped"  # we cannot run its language
-    return name != "file_count"
+    """Nothing excuses a main solution that fails its tests; only one in a language that we cannot run."""
+    return name != "answer_consistency" or (finding is not None and finding.status == "skipped")
 
 
 def is_judged_by_programs(spec: ProblemSpec) -> bool:

@@ -1,0 +1,136 @@
+"""Running the validators for the checks, which share each opinion and its log of bounds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from judge.steps import Context
+from judge.store import key_of
+from problems.checks.findings import FailingCase, Finding, preview
+from problems.checks.memo import work_through
+from problems.checks.trials import awaits_installation
+from problems.running import Bench, Validation
+from problems.spec import JuryProgram, ProblemSpec
+
+_CASES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Question:
+    """Whether an input is valid under some arguments."""
+
+    name: str
+    input: str
+    args: tuple[str, ...] = ()
+    subtask: str | None = None
+
+
+@dataclass(frozen=True)
+class Opinion:
+    question: Question
+    validator: JuryProgram
+    validation: Validation
+
+
+def questions_of(spec: ProblemSpec) -> list[Question]:
+    """A test must be valid under the arguments of each subtask that holds it, however deeply."""
+    groups = {group.name: group for group in spec.scoring.groups}
+    holders: dict[str, dict[tuple[str, ...], str | None]] = {}
+    for group in spec.scoring.groups:
+        name: str | None = group.name
+        while name is not None:
+            for test in group.tests if groups[name].validator_args else ():
+                holders.setdefault(test, {}).setdefault(groups[name].validator_args, name)
+            name = groups[name].parent
+    return [
+        Question(test.name, test.input, test.validator_args + args, subtask)
+        for test in spec.tests
+        if test.input
+        for args, subtask in holders.get(test.name, {(): None}).items()
+    ]
+
+
+def runnable_validators(spec: ProblemSpec, context: Context) -> list[JuryProgram]:
+    return [
+        each for each in spec.programs_of("validator") if not context.engine.obstacle(each.program.language)
+    ]
+
+
+def ask(spec: ProblemSpec, context: Context, questions: Sequence[Question]) -> list[Opinion]:
+    """Of each validator that can be run. The list ends early if one is broken."""
+    bench = Bench(context.engine)
+    asked = [
+        (
+            key_of("validation", validator.program.model_dump(), validator.protocol, each.input, each.args),
+            each,
+            validator,
+        )
+        for validator in runnable_validators(spec, context)
+        for each in questions
+    ]
+
+    def work(pair: tuple[Question, JuryProgram]) -> dict[str, Any]:
+        question, validator = pair
+        validation = bench.validate(validator, question.input, question.args, overview=True)
+        if validation.status != "valid" and "overview" in validation.message.lower():
+            validation = bench.validate(validator, question.input, question.args)  # an old testlib.h
+        return {"validation": validation.model_dump(), "reusable": validation.status != "broken"}
+
+    items = {key: (question, validator) for key, question, validator in asked}
+    found = work_through(context, "validating", items, work, lambda result: not result["reusable"])
+    return [
+        Opinion(question, validator, Validation.model_validate(found[key]["validation"]))
+        for key, question, validator in asked
+        if key in found
+    ]
+
+
+def objection(context: Context, opinions: Sequence[Opinion], noun: str) -> Finding | None:
+    """The failed finding, unless every input is valid."""
+    broken = [each for each in opinions if each.validation.status == "broken"]
+    against = broken[:1] or [each for each in opinions if each.validation.status == "invalid"]
+    if not against:
+        return None
+    first, names = against[0], list(dict.fromkeys(each.question.name for each in against))
+    others = f" {len(names) - 1} more are invalid." if names[1:] else ""
+    return Finding(
+        status="failed",
+        message=f"{_headline(first, noun)}: {first.validation.message}{others}",
+        evidence=tuple(
+            FailingCase(
+                title=_headline(each, noun),
+                message=each.validation.message,
+                test=each.question.name if noun == "test" else None,
+                input_digest=each.question.input,
+                input=preview(context.blobs.path(each.question.input)),
+            )
+            for each in against[:_CASES_SHOWN]
+        ),
+        data={
+            "invalid": [{"file": e.question.name, "stderr": e.validation.message[:300]} for e in against[:20]]
+        },
+        reusable=not broken,
+    )
+
+
+def with_unrunnable(finding: Finding, spec: ProblemSpec, context: Context) -> Finding:
+    """What a validator was never asked is not passed."""
+    validators = spec.programs_of("validator")
+    causes = [
+        f"{each.path} was not run: {obstacle}."
+        for each in validators
+        if (obstacle := context.engine.obstacle(each.program.language))
+    ]
+    if not causes or finding.status != "passed":
+        return finding
+    message = " ".join([finding.message, *causes]).strip()
+    return finding.replace(
+        status="warning", message=message, reusable=not awaits_installation(context, validators)
+    )
+
+
+def _headline(opinion: Opinion, noun: str) -> str:
+    question = opinion.question
+    where = f" in subtask {question.subtask}" if question.subtask else ""
+    verb = "fails on" if opinion.validation.status == "broken" else "rejects"
+    return f"{opinion.validator.path} {verb} {noun} {question.name}{where}"
