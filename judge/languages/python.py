@@ -103,4 +103,6 @@ class PyPy(Python):
 
     def _env(self) -> dict[str, str]:
         # The default is half the processor's cache, which can exceed the whole memory limit.
-        return {**super()._env(), "PYPY_GC_NURSERY": "4M"}
+        nursery = "4M"
+        # Without a locale it cannot start a script whose path is not ASCII.
+        return {**super()._env(), "PYPY_GC_NURSERY": nursery, "LC_ALL": "C.UTF-8"}

@@ -1,11 +1,8 @@
 """One launcher process and its box. It runs one program at a time."""
 
 import os
-import select
 import socket
 import subprocess
-import threading
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,7 +14,6 @@ from judge.sandbox.protocol import MAX_REPORT_BYTES, Command, Outcome, Progress,
 
 _SILENCE_SECONDS = 60  # on top of the longest that a run can take
 _MAX_WALL_FACTOR = 5  # as in launcher.c
-_GLANCE_MS = 50
 # Programs reopen their streams by these names. A jail has no /proc, so there they are links into the box.
 _STREAM_PATHS = {"stdin": ("dev/stdin", "proc/self/fd/0"), "stdout": ("dev/stdout", "proc/self/fd/1")}
 
@@ -26,7 +22,6 @@ class Sandbox:
     def __init__(self, launcher: Path, folder: Path, *, jailed: bool) -> None:
         """`folder` is a new one, which the sandbox owns until it is closed."""
         self.uid = 0  # whom programs run as; 0 keeps ours
-        self.interrupt: threading.Event | None = None  # once set, `wait` ends the program and raises
         self._launcher = launcher
         self._folder = folder
         self._jailed = jailed
@@ -75,8 +70,6 @@ class Sandbox:
             raise self._lost(error) from error
 
     def wait(self) -> Outcome:
-        if self.interrupt:
-            self._watch(self.interrupt)
         while isinstance(report := self._receive(), Progress):
             pass
         return report
@@ -115,6 +108,11 @@ class Sandbox:
             with suppress(OSError):  # its user has just closed it
                 channel.shutdown(socket.SHUT_RDWR)
 
+    def recover(self) -> None:
+        """Fit for use again after `interrupt`."""
+        self.stop()
+        self._is_interrupted = False
+
     def close(self) -> None:
         self.stop()
         remove_tree(self._folder)
@@ -133,15 +131,6 @@ class Sandbox:
             yield
         finally:
             name.unlink()
-
-    def _watch(self, interrupt: threading.Event) -> None:
-        poller = select.poll()
-        poller.register(self._channel, select.POLLIN)
-        deadline = time.monotonic() + (self._channel.gettimeout() or 0)
-        while not poller.poll(_GLANCE_MS) and time.monotonic() < deadline:
-            if interrupt.is_set():
-                self.stop()
-                raise JudgeError("the run was interrupted")
 
     def _launch(self) -> None:
         arguments = self._prepare_jail() if self._jailed else []

@@ -71,6 +71,11 @@ def test_files_on_a_problem_without_them_are_explained(engine):
     assert "reads standard input and writes standard output" in result.tests[0].hint
 
 
+def test_names_for_the_authors_own_machine_are_not_blamed(engine):
+    local = '\n#ifdef LOCAL\nfreopen("in.txt", "r", stdin);\n#endif\n  // fopen("old.txt", "r");\n'
+    assert run_c(engine, local).tests[0].hint == ""
+
+
 def test_a_file_name_cannot_carry_a_hidden_test_to_the_contestant(engine):
     body = 'char name[99]; fscanf(fopen("sum.in", "r"), "%s", name); fopen(name, "w");'
     test = run_c(engine, body, given="hidden\n", **FILES).tests[0]

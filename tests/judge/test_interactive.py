@@ -95,6 +95,21 @@ def test_pitfall_02_an_interactor_with_much_to_say_meets_no_broken_pipe(engine):
     assert run_c(engine, "", interactor=talking).verdict == "WA"
 
 
+def test_pitfall_02_the_solution_leaves_before_the_interactor_opens_its_pipe(engine):
+    body = 'usleep(200000); FILE *tout = fopen(argv[2], "w"); fprintf(tout, "%300000d", 1); return 1;'
+    late = custom(engine, body, "autocode")
+    assert run_c(engine, "", interactor=late, limits={"time_ms": 100}).verdict == "WA"
+
+
+def test_both_sides_share_one_core_where_turns_are_cheap(engine):
+    cores = "cpu_set_t ours; sched_getaffinity(0, sizeof ours, &ours);"
+    mark = "(CPU_COUNT(&ours) == 1 ? sched_getcpu() : -1)"
+    asking = custom(
+        engine, f'{cores} int core; scanf("%d", &core); return core >= 0 && core == {mark} ? 42 : 43;'
+    )
+    assert run_c(engine, f'{cores} printf("%d", {mark});', interactor=asking).verdict == "AC"
+
+
 @pytest.mark.parametrize("dialect", ["testlib", "autocode"])
 def test_pitfall_03_a_deadlock_is_tle(engine, dialect):
     body = 'int n; scanf("%*s"); printf("? 1\\n"); scanf("%d", &n);'
@@ -102,10 +117,11 @@ def test_pitfall_03_a_deadlock_is_tle(engine, dialect):
     assert (result.verdict, "flushed" in result.tests[0].hint) == ("TLE", True)
 
 
-@pytest.mark.parametrize("wait", ["getchar();", ""], ids=["in step", "flooding"])
-def test_pitfall_04_an_endless_loop_against_a_slow_interactor_is_tle(engine, wait):
+@pytest.mark.parametrize(("wait", "ms"), [("getchar();", 2), ("", 20)], ids=["in step", "flooding"])
+def test_pitfall_04_an_endless_loop_against_a_slow_interactor_is_tle(engine, wait, ms):
     slow = custom(
-        engine, 'char line[99]; while (fgets(line, 99, stdin)) { spin(20); write(1, "1", 1); } return 43;'
+        engine,
+        f'char line[99]; while (fgets(line, 99, stdin)) {{ spin({ms}); write(1, "1", 1); }} return 43;',
     )
     body = f'for (;;) {{ puts("READ 0"); fflush(stdout); {wait} }}'
     assert run_c(engine, body, interactor=slow, limits={"time_ms": 100}).verdict == "TLE"

@@ -96,8 +96,10 @@ def test_a_program_is_a_set_of_files(engine, language, files):
         "// public class Decoy {\n"
         'class A { public static class B { } static long main = 1L << 40; String s = "{"; }\n'
         "class Z { public static void main(String[] a) { System.out.println(42); } }",
+        "class Z { public static void main(String[] a) { System.out.println(42); } }\n"
+        "class Library { public static void main(String[] a) { } }",
     ],
-    ids=["any name", "package", "no public class"],
+    ids=["any name", "package", "no public class", "the first of two"],
 )
 def test_the_main_class_of_java_is_found(engine, need, source):
     need("java")
@@ -119,6 +121,15 @@ def test_pitfall_21_sources_that_are_not_plain_utf8(engine, need, language, enco
     text = f"{'#' if language == 'python3' else '//'} 数据\r\n{SOURCES[language]}"
     assert run(engine, text.encode(encoding), language).verdict == "AC"
     assert source_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("stated", "actual"),
+    [("gbk", "gbk"), ("gbk", "utf-8"), ("gbk", "utf-16"), ("utf-8", "gbk"), ("koi8-r",) * 2],
+)
+def test_pitfall_21_python_that_states_an_encoding_rightly_or_not(engine, stated, actual):
+    source = f"#!/usr/bin/python3\n# -*- coding: {stated} -*-\nprint('да')".encode(actual)
+    assert run(engine, source, "python3", answer="да").verdict == "AC"
 
 
 def test_a_western_comment_is_not_read_as_chinese():
@@ -175,6 +186,11 @@ def test_pitfall_24_a_long_log_keeps_its_beginning(engine):
     assert "main.cpp:2" in result.message[:300]
     assert "no match for" in result.message[:400]
     assert 10_000 < len(result.message) < 20_000
+
+
+def test_a_log_does_not_show_where_the_judge_keeps_its_files(engine):
+    result = run(engine, "#define vector 1\n#include <bits/stdc++.h>\nint main() {}")
+    assert (result.verdict, "stdc++.h" in result.message, "/box/" in result.message) == ("CE", True, False)
 
 
 def test_a_compiler_that_rejects_everything_is_our_error(engine, monkeypatch):

@@ -12,34 +12,22 @@ from pathlib import Path
 import psutil
 import pytest
 
-from autocode_site.config import Config
 from judge.diagnosis import observe_sandbox
-from judge.engine import Engine
 from judge.errors import JudgeError
 from judge.runners.commands import command_for
 from judge.sandbox import bootstrap
 from judge.sandbox.pool import SandboxPool
 from judge.sandbox.protocol import Stop
 from judge.sandbox.slots import cores, take_slot
-from judge.store import FolderBlobs
 from judge.task import Limits
 from tests.judging import c_main, program, run, run_c
 
 REFUSED = {"answer": "refused\n"}
 
 
-@pytest.fixture(scope="module", params=["jail", "landlock"])
-def engine(request, shared_folder):
-    try:
-        engine = Engine(
-            FolderBlobs(shared_folder / "files"), shared_folder / "cache", Config().aids, request.param
-        )
-    except JudgeError as error:
-        if request.param == "landlock":
-            raise
-        pytest.skip(f"this host has no namespaces: {error}")
-    with engine:
-        yield engine
+@pytest.fixture
+def engine(engine_in_each_mode):
+    return engine_in_each_mode
 
 
 @pytest.fixture
@@ -108,6 +96,10 @@ def test_a_program_with_a_folder_writes_there_and_nowhere_else(engine, open_fold
         "socket(AF_INET, SOCK_STREAM, 0)",
         "socket(AF_INET6, SOCK_DGRAM, 0)",
         "socket(AF_UNIX, SOCK_STREAM, 0)",
+        "socketpair(AF_UNIX, SOCK_STREAM, 0, (int *)path)",
+        'open("/dev/stdin", O_WRONLY)',
+        "syscall(SYS_prlimit64, 0, 0, (long[]){1, 1}, 0)",  # the CPU limit, which ends in SIGKILL
+        "syscall(SYS_prlimit64, getppid(), 3, 0, path)",
         "fork()",
         "setsid()",
         "kill(getppid(), 0)",

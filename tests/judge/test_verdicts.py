@@ -56,6 +56,25 @@ def test_pitfall_22_a_nul_byte_on_standard_error_is_escaped(engine):
     assert "xff" not in result.tests[0].hint.lower()
 
 
+@pytest.mark.parametrize("ending", ["return n;", "raise(n + 20);"])
+def test_the_way_a_program_ends_cannot_carry_a_hidden_test_to_the_contestant(engine, ending):
+    one, other = (run_c(engine, 'int n; scanf("%d", &n);' + ending, given=n).tests[0] for n in ("21", "22"))
+    assert one.message != other.message
+    assert one.hint == other.hint != ""
+
+
+def test_a_subtask_skipped_for_a_graders_partial_score_is_not_the_verdict(engine):
+    grader = program(engine, c_main('puts("AC 5");'), "c")
+    groups = [
+        {"name": "trial", "tests": ["1"], "counts": False, "rule": {"grader": grader}},
+        {"name": "rest", "tests": ["2", "3"], "depends_on": ["trial"]},
+    ]
+    result = judge(
+        engine, three_tests(engine, scoring={"groups": groups}), program(engine, WRONG_ON_TWO, "c")
+    )
+    assert (result.verdict, result.score) == ("PC", 0)
+
+
 def test_pitfall_25_a_large_array_is_mle_and_a_null_pointer_is_re(engine):
     limits = {"memory_mib": 512, "time_ms": 20_000}
     array = "volatile long long a[100000000];"
@@ -91,8 +110,9 @@ def test_pitfall_28_the_stack_may_use_the_whole_memory_limit(engine):
     assert run_c(engine, 'printf("%d", walk(1000000));', DEEP, answer="1000000\n").verdict == "AC"
 
 
-def test_a_stack_limit_of_its_own_is_applied(engine):
-    result = run_c(engine, 'printf("%d", walk(1000000));', DEEP, limits={"stack_mib": 8})
+@pytest.mark.parametrize("raising", ["", "syscall(SYS_prlimit64, 0, 3, (long[]){-1, -1}, 0);"])
+def test_a_stack_limit_of_its_own_is_applied(engine, raising):
+    result = run_c(engine, raising + 'printf("%d", walk(1000000));', DEEP, limits={"stack_mib": 8})
     assert (result.verdict, "stack overflow" in result.message) == ("RE", True)
 
 
