@@ -9,6 +9,7 @@ from typing import Any
 from autocode_site.config import Config
 
 _MAX_SOCKET_PATH_BYTES = 107  # sun_path
+_FILE_TRANSPORT = "autocode_site.file_transport:Transport"
 _GIVE_UP_QUICKLY = {"socket_connect_timeout": 2, "max_retries": 0}  # the sweep sends again
 
 
@@ -19,7 +20,7 @@ class Broker:
     options: dict[str, Any] = field(default_factory=dict)
     server: list[str] | None = None  # the command that `serve` runs to provide it
     socket: Path | None = None
-    folder: Path | None = None  # where the filesystem transport keeps its messages
+    transport: str | None = None
 
 
 def choose_broker(config: Config) -> Broker:
@@ -32,6 +33,7 @@ def choose_broker(config: Config) -> Broker:
         # It keeps nothing on disk: the database remembers what is to be done.
         server = [program, "--port", "0", "--unixsocket", str(socket), "--unixsocketperm", "600"]
         server += ["--save", "", "--loglevel", "warning", "--dir", str(config.home)]
+        server += ["--logfile", "redis.log"]
         description = f"{Path(program).name}, on a private socket"
         return Broker(description, f"redis+socket://{socket}", _GIVE_UP_QUICKLY, server, socket)
     folder = config.home / "queue"
@@ -42,4 +44,4 @@ def choose_broker(config: Config) -> Broker:
         "polling_interval": 0.05,
     }
     advice = "" if program else "; Redis starts jobs sooner: apt-get install redis-server"
-    return Broker(f"files in {folder}{advice}", "filesystem://", options, folder=folder / "messages")
+    return Broker(f"files in {folder}{advice}", "filesystem://localhost", options, transport=_FILE_TRANSPORT)

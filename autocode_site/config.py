@@ -1,6 +1,9 @@
 """Settings from the environment. docs/configuration.md describes each."""
 
 import os
+import secrets
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -39,3 +42,14 @@ class Config(BaseSettings):
 
     def make_home(self) -> None:
         self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+
+    def secret_key(self) -> str:
+        """Generated on first use."""
+        path = self.home / "secret-key"
+        if not path.exists():
+            with tempfile.NamedTemporaryFile("w", dir=self.home) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(48))
+                draft.flush()
+                os.fsync(draft.fileno())
+                os.link(draft.name, path)  # of two processes that start together, one wins
+        return path.read_text().strip()

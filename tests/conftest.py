@@ -8,6 +8,8 @@ from autocode_site.config import Config
 from judge.engine import Engine
 from judge.store import FolderBlobs
 
+pytest_plugins = ["tests.site_fixtures", "tests.served"]
+
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+UV_VERSION := 0.13.15
+# Kept in .venv, so that nothing is installed outside the checkout. --inexact leaves uv itself in place.
+SYNC := $(BIN)/uv sync --locked --inexact --python $(BIN)/python
+
+.PHONY: run install install-tests test lint
+
+run: install ## Start the site with its demo. Pass more with, say, ARGS="--port 9000".
+	$(BIN)/autocode serve --demo $(ARGS)
+
+install: $(BIN)/uv
+	$(SYNC) --no-dev
+
+install-tests: $(BIN)/uv
+	$(SYNC)
+	@.ci/system-packages
+
+test: install-tests
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+lint: $(BIN)/uv
+	$(SYNC)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	AUTOCODE_HOME=.mypy_cache/home $(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "AutoCode needs Python 3.11 or later: try make PYTHON=python3.11")'
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv || { rm -rf .venv; echo "Install venv first: sudo apt-get install python3-venv"; exit 1; }
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)

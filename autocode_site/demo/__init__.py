@@ -1,0 +1,1 @@
+"""The demo: three problems, six teams, and sources that really go through the queue."""

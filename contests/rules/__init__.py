@@ -1,0 +1,1 @@
+"""Submissions in, standings out. One file for each set of rules."""

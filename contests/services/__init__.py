@@ -1,0 +1,1 @@
+"""Every change to a contest, and the queries that several pages share."""

@@ -1,0 +1,25 @@
+from django.urls import include, path
+
+from contests.views import contest, organising, problem, scoreboard, submissions
+
+_of_a_contest = [
+    path("", contest.overview, name="overview"),
+    path("problems/<slug:label>/", problem.problem, name="problem"),
+    path("problems/<slug:label>/files/<path:path>", problem.public_file, name="file"),
+    path("submissions/", submissions.submission_list, name="submissions"),
+    path("submissions/<int:pk>/", submissions.submission, name="submission"),
+    path("submissions/<int:pk>/source", submissions.source, name="source"),
+    path("scoreboard/", scoreboard.scoreboard, name="scoreboard"),
+    path("scoreboard.csv", scoreboard.scoreboard_csv, name="scoreboard_csv"),
+    path("transcript.html", scoreboard.transcript, name="transcript"),
+    path("manage/", organising.manage, name="manage"),
+    path("manage/problems/<slug:label>/", organising.change_problem, name="change_problem"),
+    path("manage/retry/", organising.retry, name="retry"),
+]
+
+app_name = "contests"
+urlpatterns = [
+    path("", contest.contest_list, name="list"),
+    path("new/", organising.new_contest, name="new"),
+    path("<slug:slug>/", include(_of_a_contest)),
+]

@@ -1,0 +1,1 @@
+"""Work as database rows. Celery delivers; the database remembers."""

@@ -1,0 +1,18 @@
+import signal
+import threading
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from judge.jobs.sweep import sweep_until
+
+
+class Command(BaseCommand):
+    help = "Sends lost work again, until it is stopped. `autocode serve` runs this itself."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        stop = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stop.set())
+        sweep_until(stop)

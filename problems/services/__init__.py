@@ -1,0 +1,1 @@
+"""Every change to a problem. Views, commands and tasks only call these."""
