@@ -2,6 +2,7 @@
 
 import re
 
+from judge.languages.registry import LANGUAGES
 from judge.verdicts import Verdict
 from problems.formats.icpc.programs import program_paths, read_program
 from problems.formats.intake import Intake
@@ -54,6 +55,8 @@ def read_submissions(intake: Intake, *, scoring: bool) -> list[JuryProgram]:
             if program is None:
                 unknown.append(path)
                 continue
+            if program.language == "python3" and LANGUAGES["pypy3"].installed:
+                program = program.replace(language="pypy3")
             solution = intake.build(
                 JuryProgram,
                 path,
@@ -65,6 +68,10 @@ def read_submissions(intake: Intake, *, scoring: bool) -> list[JuryProgram]:
                 expected=[expected] if expected else [],
             )
             solutions.append(solution)
+    if any(solution.program.language == "pypy3" for solution in solutions):
+        intake.note(
+            "Python submissions run with PyPy, as at ICPC contests: their authors count on its speed."
+        )
     if unknown:
         intake.note(
             f"Submissions with build scripts or in no known language are not run: {some_of(unknown)}."

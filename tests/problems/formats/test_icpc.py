@@ -5,6 +5,7 @@ from pathlib import PurePosixPath as Link
 import pytest
 
 from judge.groups import Rule, Scoring
+from judge.languages.registry import LANGUAGES
 from judge.task import Comparator
 from judge.verdicts import Verdict
 
@@ -209,7 +210,8 @@ def test_partial_scores_are_accepted_tests_in_a_scoring_problem(packages):
         ("print(1", "python3"),
     ],
 )
-def test_python_2_is_told_by_its_source(packages, source, language):
+def test_python_2_is_told_by_its_source(packages, source, language, monkeypatch):
+    monkeypatch.setitem(vars(LANGUAGES["pypy3"]), "installed", None)
     [solution] = packages.read({**PLAIN, "submissions/accepted/a.py": source}).spec.programs
     assert solution.program.language == language
 
@@ -289,3 +291,10 @@ def test_faults_in_problem_yaml(packages, text, message):
 )
 def test_refusals(packages, files, message):
     assert message in packages.refusal(files)
+
+
+def test_python_submissions_run_with_pypy_where_it_is_installed(packages, monkeypatch):
+    monkeypatch.setitem(vars(LANGUAGES["pypy3"]), "installed", object())
+    reading = packages.read({**PLAIN, "submissions/accepted/a.py": "print(1)"})
+    assert reading.spec.programs[0].program.language == "pypy3"
+    assert any("PyPy" in note for note in reading.notes)
