@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from autocode_site.accounts.admin import ReadOnlyAdmin
-from contests.models import Contest, ContestProblem, Judging, Participant, Submission
+from contests.models import Clarification, Contest, ContestProblem, Judging, Participant, Rejudge, Submission
 
 
 @admin.register(Contest)
@@ -39,3 +39,17 @@ class JudgingAdmin(ReadOnlyAdmin):
     list_display = ["id", "submission", "verdict", "score", "time_ms", "memory_kb", "worker", "finished_at"]
     list_filter = ["verdict", "submission__problem__contest"]
     search_fields = ["=submission__id", "submission__participant__name", "message"]
+
+
+@admin.register(Rejudge)
+class RejudgeAdmin(ReadOnlyAdmin):
+    list_display = ["id", "title", "contest", "status", "created_at"]
+    list_filter = ["contest", "status"]
+    search_fields = ["title"]
+
+
+@admin.register(Clarification)
+class ClarificationAdmin(ReadOnlyAdmin):
+    list_display = ["id", "contest", "is_public", "asked_at", "answered_at"]
+    list_filter = ["contest", "is_public"]
+    search_fields = ["question", "answer"]

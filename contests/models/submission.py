@@ -20,6 +20,9 @@ class Submission(models.Model):
     source = models.CharField(max_length=64)  # the digest of the bytes as they were sent
     size = models.PositiveIntegerField()
     received_at = models.DateTimeField()
+    is_practice = models.BooleanField(default=False)  # sent after the end: it is on no scoreboard
+    is_collected = models.BooleanField(default=False)  # from a folder; its time is kept within the contest
+    rejudge_count = models.PositiveSmallIntegerField(default=0)  # of those on its own, which have a cap
     judging = models.OneToOneField("Judging", models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
@@ -45,10 +48,16 @@ class Submission(models.Model):
 
 
 class Judging(models.Model):
-    """One run of a submission on one revision. Until it has a verdict it is pending, as it is after JE."""
+    """One run of a submission on one revision. Until it has a verdict it is pending, as it is after JE.
+
+    Only `submission.judging` counts. Another is a preview while its rejudge is open, and else history.
+    """
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="judgings")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    time_multiplier = models.DecimalField(max_digits=5, decimal_places=2, default=1)  # of the time limit
+    rejudge = models.ForeignKey("Rejudge", models.SET_NULL, null=True, blank=True, related_name="judgings")
+    replaced = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     job = models.OneToOneField(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     verdict = models.CharField(
         max_length=10, blank=True, choices=[(code.value, code.value) for code in Verdict]

@@ -1,7 +1,8 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from autocode_site.accounts.models import User
@@ -33,6 +34,31 @@ def submit(
     contest = problem.contest
     if not participant.is_jury and not contest.starts_at <= received_at < contest.ends_at:
         raise InputError(_("the contest is not running, so it takes no submissions"))
+    return _store(participant, problem, language, source, Job.Priority.LIVE, received_at=received_at)
+
+
+def submit_collected(
+    participant: Participant, problem: ContestProblem, language: str, source: bytes
+) -> Submission:
+    """Stores a source from a contestant's folder, to be judged behind all live work.
+
+    It counts whenever it is handed in: it is stamped with the nearest moment of the contest.
+    """
+    contest = problem.contest
+    moment = max(contest.starts_at, min(timezone.now(), contest.ends_at - timedelta(milliseconds=1)))
+    return _store(
+        participant, problem, language, source, Job.Priority.BACKGROUND, received_at=moment, is_collected=True
+    )
+
+
+def _store(
+    participant: Participant,
+    problem: ContestProblem,
+    language: str,
+    source: bytes,
+    priority: int,
+    **details: datetime | bool,
+) -> Submission:
     language_named(language)
     check_submission(source)
     digest = site_blobs().put(source)
@@ -43,13 +69,13 @@ def submit(
             language=language,
             source=digest,
             size=len(source),
-            received_at=received_at,
+            **details,
         )
         # Read here, under the write lock, in case the contest has just moved to another revision.
         revision_id = ContestProblem.objects.values_list("revision_id", flat=True).get(pk=problem.pk)
-        submission.judging = _start_judging(submission, revision_id, Job.Priority.LIVE)
+        submission.judging = _start_judging(submission, revision_id, priority)
         submission.save(update_fields=["judging"])
-        touch_board(contest.pk)
+        touch_board(problem.contest_id)
     return submission
 
 

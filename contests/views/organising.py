@@ -31,8 +31,8 @@ def new_contest(request: HttpRequest) -> HttpResponse:
 
 @organisers_only
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
-    contest, is_adding = get_contest(slug), "problem" in request.POST
-    form = ContestForm(None if is_adding else request.POST or None, instance=get_contest(slug))
+    contest, is_adding = get_contest(request, slug), "problem" in request.POST
+    form = ContestForm(None if is_adding else request.POST or None, instance=get_contest(request, slug))
     adding = AddProblemForm(contest, request.POST if is_adding else None)
     if form.is_valid():
         organising.save_contest(form.instance)
@@ -56,7 +56,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @organisers_only
 def change_problem(request: HttpRequest, slug: str, label: str) -> HttpResponse:
-    entry = get_problem(request, get_contest(slug), label)
+    entry = get_problem(request, get_contest(request, slug), label)
     try:
         (organising.remove_problem if "remove" in request.POST else organising.pin_latest_revision)(entry)
     except InputError as error:
@@ -67,5 +67,5 @@ def change_problem(request: HttpRequest, slug: str, label: str) -> HttpResponse:
 @require_POST
 @organisers_only
 def retry(request: HttpRequest, slug: str) -> HttpResponse:
-    retry_judge_errors(get_contest(slug))
+    retry_judge_errors(get_contest(request, slug))
     return redirect("contests:submissions", slug)

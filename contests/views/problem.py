@@ -20,7 +20,7 @@ _DEFAULT_LANGUAGE = "cpp20"
 
 def problem(request: HttpRequest, slug: str, label: str) -> HttpResponse:
     received_at = timezone.now()  # the body has been read by now, so a slow upload gains nothing
-    contest, user = get_contest(slug), signed_in_user(request)
+    contest, user = get_contest(request, slug), signed_in_user(request)
     entry, own = get_problem(request, contest, label), own_submissions(request, contest)
     if request.method != "POST":
         form = SubmitForm(
@@ -53,4 +53,6 @@ def problem(request: HttpRequest, slug: str, label: str) -> HttpResponse:
 
 
 def public_file(request: HttpRequest, slug: str, label: str, path: str) -> FileResponse:
-    return download_among(public_files(get_problem(request, get_contest(slug), label).revision.spec), path)
+    return download_among(
+        public_files(get_problem(request, get_contest(request, slug), label).revision.spec), path
+    )

@@ -14,7 +14,7 @@ from contests.views.lookup import get_contest
 
 
 def scoreboard(request: HttpRequest, slug: str) -> HttpResponse:
-    contest, is_poll = get_contest(slug), "HX-Request" in request.headers
+    contest, is_poll = get_contest(request, slug), "HX-Request" in request.headers
     version = f"{contest.board_version}-{contest.phase}"
     if is_poll and request.GET.get("version") == version:
         return HttpResponse(status=204)
@@ -31,12 +31,12 @@ def scoreboard(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def scoreboard_csv(request: HttpRequest, slug: str) -> HttpResponse:
-    return _attachment(board_csv(board_of(get_contest(slug))), "text/csv", f"{slug}-scoreboard.csv")
+    return _attachment(board_csv(board_of(get_contest(request, slug))), "text/csv", f"{slug}-scoreboard.csv")
 
 
 @organisers_only
 def transcript(request: HttpRequest, slug: str) -> HttpResponse:
-    return _attachment(transcript_html(get_contest(slug)), "text/html", f"{slug}-transcript.html")
+    return _attachment(transcript_html(get_contest(request, slug)), "text/html", f"{slug}-transcript.html")
 
 
 def _attachment(text: str, kind: str, name: str) -> HttpResponse:

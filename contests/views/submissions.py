@@ -14,7 +14,7 @@ from problems.views.files import download
 
 @signed_in
 def submission_list(request: HttpRequest, slug: str) -> HttpResponse:
-    contest = get_contest(slug)
+    contest = get_contest(request, slug)
     submissions = Paginator(visible_submissions(request, contest), 50).get_page(request.GET.get("page"))
     is_moving = any(each.judging and not each.judging.verdict for each in submissions)
     template = "contests/submissions.html" + ("#rows" if "HX-Request" in request.headers else "")
@@ -23,11 +23,11 @@ def submission_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def submission(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    contest = get_contest(slug)
+    contest = get_contest(request, slug)
     found = get_object_or_404(visible_submissions(request, contest), pk=pk)
     context = {
         "submission": found,
-        "feedback": found.judging and feedback_on(found.judging, for_jury=is_jury(request)),
+        "feedback": found.judging and feedback_on(found.judging, for_jury=is_jury(request, contest)),
     }
     if "HX-Request" in request.headers:
         return render(request, "contests/submission.html#result", context)
@@ -37,5 +37,5 @@ def submission(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 @signed_in
 def source(request: HttpRequest, slug: str, pk: int) -> FileResponse:
-    found = get_object_or_404(visible_submissions(request, get_contest(slug)), pk=pk)
+    found = get_object_or_404(visible_submissions(request, get_contest(request, slug)), pk=pk)
     return download(found.source, f"{found.pk}-{found.file_name}")
