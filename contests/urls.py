@@ -1,14 +1,14 @@
 from django.urls import include, path
 
-from contests.views import contest, organising, problem, scoreboard, submissions
+from contests.views import contest, organising, problem, scoreboard, submission, submissions
 
 _of_a_contest = [
     path("", contest.overview, name="overview"),
     path("problems/<slug:label>/", problem.problem, name="problem"),
     path("problems/<slug:label>/files/<path:path>", problem.public_file, name="file"),
     path("submissions/", submissions.submission_list, name="submissions"),
-    path("submissions/<int:pk>/", submissions.submission, name="submission"),
-    path("submissions/<int:pk>/source", submissions.source, name="source"),
+    path("submissions/<int:pk>/", submission.submission, name="submission"),
+    path("submissions/<int:pk>/source", submission.source, name="source"),
     path("scoreboard/", scoreboard.scoreboard, name="scoreboard"),
     path("scoreboard.csv", scoreboard.scoreboard_csv, name="scoreboard_csv"),
     path("transcript.html", scoreboard.transcript, name="transcript"),
