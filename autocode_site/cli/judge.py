@@ -37,7 +37,7 @@ def judge_sources(
     """Judge sources on a problem."""
     config, jobs = options.load_config(), options.job_count(jobs)
     blobs = options.scratch_blobs(config)
-    programs = [_read_source(source, language, blobs) for source in sources]
+    programs = [read_source(source, language, blobs) for source in sources]
     spec = options.load_problem(problem, blobs, options.Overrides(time_limit, memory_limit, file_io))
     with options.open_engine(config, blobs) as engine:
         task = task_of(options.settle_time_limit(config, engine, spec, jobs, afresh=False).spec)
@@ -59,7 +59,7 @@ def judge_sources(
         raise typer.Exit(Exit.WE_FAILED if Verdict.JE in verdicts else Exit.FELL_SHORT)
 
 
-def _read_source(source: str, language_id: str | None, blobs: BlobStore) -> Program:
+def read_source(source: str, language_id: str | None, blobs: BlobStore) -> Program:
     try:
         with Path(source).open("rb") as file:
             content = file.read(MAX_SOURCE_BYTES + 1)

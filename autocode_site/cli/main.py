@@ -2,7 +2,7 @@ import sys
 
 import typer
 
-from autocode_site.cli import audit, doctor, judge, site, verify
+from autocode_site.cli import audit, doctor, generate, judge, new, site, stress, verify
 from autocode_site.cli.output import Exit, complain
 from judge.errors import InputError, JudgeError
 
@@ -15,6 +15,9 @@ app = typer.Typer(
 )
 app.command("serve")(site.serve)
 app.command("worker")(site.worker)
+app.command("new")(new.new)
+app.command("generate")(generate.generate_tests)
+app.command("stress")(stress.stress_test)
 app.command("judge")(judge.judge_sources)
 app.command("verify")(verify.verify)
 app.command("audit")(audit.audit)

@@ -65,7 +65,7 @@ class Workbench:
                 found = self._bench.validate_by_all(self._spec, draft.test.input or "", args)
                 if found.status != "valid":
                     fault = Fault.of_validator(
-                        found, draft.title + (f" in subtask {subtask}" if args else "")
+                        found, draft.title + (f" in subtask {subtask}" if subtask else "")
                     )
                     if strict or found.status == "broken":
                         raise FaultFound(fault)
@@ -127,10 +127,15 @@ class Workbench:
 
     def _arguments(self, draft: Draft) -> list[tuple[str, tuple[str, ...]]]:
         """Each different list of arguments, with a subtask that asks for it."""
-        own = draft.test.validator_args
-        groups = [group for group in self._spec.scoring.groups if group.name in draft.subtasks]
-        lists = {group.validator_args + own: group.name for group in groups}
-        return [(name, args) for args, name in lists.items()] if any(lists) else [("", own)]
+        own, groups = draft.test.validator_args, {group.name: group for group in self._spec.scoring.groups}
+        lists: dict[tuple[str, ...], str] = {}
+        name: str | None
+        for name in sorted(draft.subtasks):
+            while name is not None:
+                if groups[name].validator_args:
+                    lists.setdefault(own + groups[name].validator_args, name)
+                name = groups[name].parent
+        return [(name, args) for args, name in lists.items()] or [("", own)]
 
     def _each(
         self,
