@@ -8,11 +8,19 @@ from typing import Any
 from judge.languages.sources import source_text
 from judge.store import BlobStore
 from problems.checks.findings import Finding
+from problems.checks.orders import Order, claim_in, guess_from
 from problems.checks.reach import maxima
 from problems.spec import ProblemSpec
 
-_BASES = {"O(1)": 800, "O(log n)": 900, "O(n)": 1100, "O(n log n)": 1400, "O(n^2)": 1700, "O(n^3)": 2100}
-_BASES |= {"O(2^n)": 2400, "O(n!)": 2600}
+_BASES = (  # the rating of each order, and of those below it
+    (Order(0), 800),
+    (Order(0, 1), 900),
+    (Order(1), 1100),
+    (Order(1, 1), 1400),
+    (Order(2), 1700),
+    (Order(3), 2100),
+)
+_STEEPEST_BASE = 2400
 _UNKNOWN_BASE = 1200
 _BONUS = 100
 _BAND_EDGES = (1000, 1400, 1800, 2200, 2600)
@@ -33,7 +41,7 @@ def estimate_difficulty(
     """`findings` are those that are fresh."""
     main = spec.solution("main")
     source = source_text(blobs.path(main.program.entry.digest).read_bytes()) if main else ""
-    order = _order(findings, source)
+    order = main and _order(findings, source, main.program.language)
     tags = [tag for tag, pattern in _TAGS.items() if re.search(pattern, source)]
     largest = max(maxima(spec).values(), default=None)
     wrong = sum(each.role == "wrong" for each in spec.programs_of("solution"))
@@ -45,7 +53,7 @@ def estimate_difficulty(
         "half or more of the tests near the limit": isinstance(ratio, int | float) and ratio >= 0.5,
     }
     present, absent = ([sign for sign, holds in signs.items() if holds is wanted] for wanted in (True, False))
-    base = _BASES.get(order or "", _UNKNOWN_BASE)
+    base = next((base for most, base in _BASES if order <= most), _STEEPEST_BASE) if order else _UNKNOWN_BASE
     start = (
         f"It starts from {base}, for {f'a main solution in {order}' if order else 'an unknown complexity'}."
     )
@@ -62,7 +70,7 @@ def estimate_difficulty(
         "rating": rating,
         "band": _BANDS[bisect_right(_BAND_EDGES, rating)],
         "confidence": percent / 100,
-        "estimated_complexity": order,
+        "estimated_complexity": order and str(order),
         "algorithm_tags": tags,
         "constraint_scale": {"largest_numeric_constraint": largest},
         "implementation_evidence": {
@@ -76,6 +84,8 @@ def estimate_difficulty(
     }
 
 
-def _order(findings: Mapping[str, Finding], source: str) -> str | None:
+def _order(findings: Mapping[str, Finding], source: str, language: str) -> Order:
+    """What the complexity check made of it; until that has run, the claim or a guess."""
     found = findings["complexity"].data.get("estimated_complexity") if "complexity" in findings else None
-    return found if isinstance(found, str) else None
+    claim = claim_in(found if isinstance(found, str) else source)
+    return claim[1] if claim else guess_from(source, language)

@@ -24,6 +24,7 @@ _REWRITES = [
         (r"\^\{(-?\d+)\}", r"^\1"),
     )
 ]
+_ENORMOUS = 10**100  # no validator reads such a number, and a float could not show it
 _POWER = r"\d{1,30}(?:\.\d{1,30})?(?:[eE]-?\d{1,2}|\^-?\d{1,2})?"
 _NUMBER = rf"-?{_POWER}(?: ?[-+*] ?{_POWER}){{0,3}}"
 _NAME = r"[A-Za-z][A-Za-z0-9]{0,20}(?:_\{[^{}]{1,12}\}|_\w{1,20}|\[\w{1,5}\]){0,2}"
@@ -63,7 +64,7 @@ def stated_bounds(text: str) -> Iterator[Stated]:
             small, great = (left, right) if "<" in sign else (right, left)
             sides: tuple[tuple[str, str, Side], ...] = ((small, great, "minimum"), (great, small, "maximum"))
             for number, names, side in sides:
-                if not number[0].isalpha() and names[0].isalpha():
+                if not number[0].isalpha() and names[0].isalpha() and abs(_value(number)) < _ENORMOUS:
                     for name in re.findall(_NAME, names):
                         yield Stated(bare_name(name), side, _value(number), "=" not in sign)
 

@@ -1,7 +1,6 @@
 """Every check, in the order in which a problem is made. Each is the `CHECK` of the module of its name."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 from problems.checks.base import Check
 
@@ -28,7 +27,4 @@ NAMES = (
     "bounds",
     "time_limit",
 )
-_MODULES = {
-    name: import_module(f"{__package__}.{name}") for name in NAMES if find_spec(f"{__package__}.{name}")
-}
-CHECKS: dict[str, Check] = {name: each.CHECK for name, each in _MODULES.items() if hasattr(each, "CHECK")}
+CHECKS: dict[str, Check] = {name: import_module(f"problems.checks.{name}").CHECK for name in NAMES}

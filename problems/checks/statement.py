@@ -87,12 +87,11 @@ def _find(spec: ProblemSpec, context: Context) -> Finding:
     if not has_worked:
         warnings.append("Its ranges were not compared: the validator does not work.")
     status: Status = "failed" if faults else "warning" if warnings else "passed"
-    ranges = f"{len(compared)} bounds agree" if compared else "no range could be compared"
+    ranges = f"Bounds that could be compared with the validator's, and agree: {len(compared)}."
     columns = ("Variable", "Bound", "Statement", "Validator")
     return Finding(
         status=status,
-        message="\n".join(faults + warnings)
-        or f"Its sections are in order, and {ranges} with the validator's.",
+        message="\n".join(faults + warnings) or f"Its sections are in order. {ranges}",
         evidence=(Table.of("Ranges", columns, compared),) if compared else (),
         data={"issues": [*faults[:20]], "bounds_compared": len(compared)},
         reusable=has_worked,
