@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from contests.limits import multiplied
 from contests.models import Judging
 from contests.services.board import touch_board
 from judge.errors import JudgeError
@@ -34,7 +35,7 @@ def _step(job: Job, context: Context, publish: Publish) -> State | Done[Any]:
     try:
         result = judge(
             context.engine,
-            _task_of(judging.revision, judging.revision.digest),
+            task_for(judging.revision, judging.time_multiplier),
             judging.submission.program,
             known=[TestResult.model_validate(test) for test in tests],
             on_test=note,
@@ -74,7 +75,15 @@ def _close(judging: Judging, job: Job) -> None:
 
 def _judging_of(job: Job) -> Judging:
     judgings = Judging.objects.select_related("submission__problem", "revision").defer("revision__content")
-    return judgings.get(pk=job.arguments["judging"])
+    judging = judgings.filter(job=job).first()
+    if judging is None:  # discarded between the claim and now
+        raise Cancelled
+    return judging
+
+
+def task_for(revision: Revision, time_multiplier: Decimal) -> Task:
+    task = _task_of(revision, revision.digest)
+    return task.replace(limits=multiplied(task.limits, time_multiplier))
 
 
 @lru_cache(maxsize=64)

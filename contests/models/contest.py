@@ -143,6 +143,12 @@ class ContestProblem(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("contests:problem", args=[self.contest.slug, self.label])
 
+    def running_elsewhere(self) -> models.QuerySet[Contest]:
+        """The other contests that are being held on this problem now."""
+        now = timezone.now()
+        running = Contest.objects.filter(starts_at__lte=now, ends_at__gt=now).exclude(pk=self.contest_id)
+        return running.filter(problems__problem=self.problem_id)
+
 
 class ParticipantQuerySet(models.QuerySet["Participant"]):
     def entrants(self) -> Self:

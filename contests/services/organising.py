@@ -1,27 +1,59 @@
+from datetime import timedelta
 from itertools import count
+from math import ceil
 from string import ascii_uppercase
 
 from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from contests.models import Contest, ContestProblem
+from autocode_site.accounts.models import User
+from contests.models import Contest, ContestProblem, Submission
 from contests.services.board import touch_board
+from contests.services.clarifying import announce
+from contests.services.finality import locked
 from judge.errors import InputError
 from problems.models import Problem
 
 
 @transaction.atomic
 def save_contest(contest: Contest) -> None:
+    if contest.pk is None:
+        contest.save()
+        return
+    before = locked(contest.pk)
+    contest.is_unfrozen = before.is_unfrozen and contest.phase == "ended"
+    if before.is_frozen and before.freezes_at and contest.freeze_minutes == before.freeze_minutes:
+        # A freeze that has begun keeps its moment: a later one would show the results in between.
+        frozen_for = ceil((contest.ends_at - before.freezes_at) / timedelta(minutes=1))
+        if contest.phase != "upcoming" and contest.ends_at > before.ends_at:
+            contest.freeze_minutes = frozen_for
     # Workers raise the board's version meanwhile, and writing back an older one would repeat a version.
     editable = [field.name for field in Contest._meta.fields if field.editable and not field.primary_key]
-    contest.save(update_fields=editable if contest.pk else None)
+    contest.save(update_fields=[*editable, "is_unfrozen"])
+    collected = Submission.objects.filter(problem__contest=contest, is_collected=True)
+    collected.filter(received_at__lt=contest.starts_at).update(received_at=contest.starts_at)
+    last_moment = contest.ends_at - timedelta(milliseconds=1)
+    collected.filter(received_at__gt=last_moment).update(received_at=last_moment)
     touch_board(contest.pk)
+
+
+@transaction.atomic
+def extend(contest: Contest, minutes: int, author: User | None) -> None:
+    contest = locked(contest.pk)
+    contest.ends_at += timedelta(minutes=minutes)
+    save_contest(contest)
+    news = ngettext(
+        "The contest is extended by %d minute.", "The contest is extended by %d minutes.", minutes
+    )
+    announce(contest, None, news % minutes, author)
 
 
 @transaction.atomic
 def add_problem(contest: Contest, problem: Problem, label: str = "") -> ContestProblem:
     """Pins the problem's latest revision. Without a label, it takes the first free letter."""
+    locked(contest.pk)
     revision = problem.latest_revision
     if revision is None:
         raise InputError(_("%(title)s has no published revision yet.") % {"title": problem.title})
@@ -38,22 +70,3 @@ def add_problem(contest: Contest, problem: Problem, label: str = "") -> ContestP
         problem=problem,
         revision=revision,
     )
-
-
-@transaction.atomic
-def remove_problem(entry: ContestProblem) -> None:
-    if entry.submissions.exists():
-        raise InputError(_("%(problem)s has submissions, which would be lost.") % {"problem": entry})
-    entry.delete()
-    touch_board(entry.contest_id)
-
-
-@transaction.atomic
-def pin_latest_revision(entry: ContestProblem) -> None:
-    if entry.submissions.exists():
-        raise InputError(
-            _("%(problem)s has submissions, which were judged on its present revision.") % {"problem": entry}
-        )
-    entry.revision = entry.problem.revisions.latest("number")
-    entry.save(update_fields=["revision"])
-    touch_board(entry.contest_id)

@@ -5,36 +5,47 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from autocode_site.accounts.models import User
 from contests.models import Contest, ContestProblem, Judging, Participant, Submission
 from contests.services.board import touch_board
-from contests.tasks import JUDGE_SUBMISSION
+from contests.services.finality import locked
+from contests.services.judgings import retry_failed, start_judgings
 from judge.errors import InputError
-from judge.jobs import queue
 from judge.jobs.models import Job
 from judge.jobs.stores import site_blobs
 from judge.languages.registry import language_named
 from judge.languages.sources import check_submission
 from judge.verdicts import Verdict
-from problems.models import Problem
 
 
-def participant_for(contest: Contest, user: User) -> Participant:
-    """A user joins a contest with their first submission."""
-    if participant := contest.participants.filter(user=user).first():
-        return participant
-    knows_a_problem = Problem.objects.readable_by(user).filter(uses__contest=contest).exists()
-    details = {"name": user.name, "is_jury": user.is_organiser or knows_a_problem}
-    return contest.participants.get_or_create(user=user, defaults=details)[0]
+def is_open_for_practice(problem: ContestProblem) -> bool:
+    """Practice would tell the contestants of another contest the results that it hides from them."""
+    return problem.contest.is_open_for_practice and not any(
+        other.hides_results for other in problem.running_elsewhere()
+    )
+
+
+def require_open(problem: ContestProblem, received_at: datetime) -> None:
+    contest = problem.contest
+    if received_at < contest.starts_at or (
+        received_at >= contest.ends_at and not is_open_for_practice(problem)
+    ):
+        raise InputError(_("the contest is not running, so it takes no submissions"))
 
 
 def submit(
     participant: Participant, problem: ContestProblem, language: str, source: bytes, received_at: datetime
 ) -> Submission:
-    contest = problem.contest
-    if not participant.is_jury and not contest.starts_at <= received_at < contest.ends_at:
-        raise InputError(_("the contest is not running, so it takes no submissions"))
-    return _store(participant, problem, language, source, Job.Priority.LIVE, received_at=received_at)
+    contest, is_practice = problem.contest, received_at >= problem.contest.ends_at
+    if not participant.is_jury:
+        require_open(problem, received_at)
+        if participant.status == Participant.Status.DISQUALIFIED and not is_practice:
+            raise InputError(_("your team is disqualified, so it cannot submit"))
+    if not contest.allows_language(language):
+        raise InputError(_("%(language)s is not allowed in this contest") % {"language": language})
+    priority = Job.Priority.ATTENDED if is_practice else Job.Priority.LIVE
+    return _store(
+        participant, problem, language, source, priority, received_at=received_at, is_practice=is_practice
+    )
 
 
 def submit_collected(
@@ -63,6 +74,8 @@ def _store(
     check_submission(source)
     digest = site_blobs().put(source)
     with transaction.atomic():
+        counts = not (details.get("is_practice") or participant.is_jury)
+        contest = locked(problem.contest_id) if counts else Contest.objects.get(pk=problem.contest_id)
         submission = Submission.objects.create(
             participant=participant,
             problem=problem,
@@ -71,9 +84,7 @@ def _store(
             size=len(source),
             **details,
         )
-        # Read here, under the write lock, in case the contest has just moved to another revision.
-        revision_id = ContestProblem.objects.values_list("revision_id", flat=True).get(pk=problem.pk)
-        submission.judging = _start_judging(submission, revision_id, priority)
+        [submission.judging] = start_judgings(contest, [submission], priority)
         submission.save(update_fields=["judging"])
         touch_board(problem.contest_id)
     return submission
@@ -83,16 +94,5 @@ def judge_errors(contest: Contest) -> QuerySet[Submission]:
     return Submission.objects.filter(problem__contest=contest, judging__verdict=Verdict.JE)
 
 
-@transaction.atomic
 def retry_judge_errors(contest: Contest) -> int:
-    judgings = Judging.objects.filter(pk__in=list(judge_errors(contest).values_list("judging_id", flat=True)))
-    queue.retry(Job.objects.filter(pk__in=judgings.values("job")))
-    return judgings.update(verdict="", message="", finished_at=None)
-
-
-def _start_judging(submission: Submission, revision_id: int, priority: int) -> Judging:
-    judging = Judging.objects.create(submission=submission, revision_id=revision_id)
-    owner = f"participant {submission.participant_id}"
-    judging.job = queue.enqueue(JUDGE_SUBMISSION, {"judging": judging.pk}, owner=owner, priority=priority)
-    judging.save(update_fields=["job"])
-    return judging
+    return retry_failed(Judging.objects.filter(pk__in=judge_errors(contest).values("judging")))

@@ -7,7 +7,8 @@ from django.utils.text import capfirst
 
 from autocode_site.accounts.access import signed_in_user
 from contests.forms import SubmitForm
-from contests.services.submitting import participant_for, submit
+from contests.services.submitting import submit
+from contests.services.teams import participant_for
 from contests.views.contest import page
 from contests.views.lookup import get_contest, get_problem, own_submissions, visible_problems
 from judge.errors import InputError

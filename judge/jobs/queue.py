@@ -1,6 +1,7 @@
 """Every change of a job's status."""
 
 import logging
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -23,11 +24,23 @@ logger = logging.getLogger(__name__)
 
 
 def enqueue(kind: JobKind, arguments: dict[str, Any], *, owner: str, priority: int) -> Job:
-    job = Job.objects.create(
-        kind=kind.name, arguments=arguments, owner=owner, priority=priority, turn=_next_turn(owner, priority)
-    )
+    return enqueue_many(kind, [(owner, arguments)], priority=priority)[0]
+
+
+def enqueue_many(kind: JobKind, orders: Sequence[tuple[str, dict[str, Any]]], *, priority: int) -> list[Job]:
+    """Each order is an owner and arguments. One worker is woken now, and the sweep wakes the others."""
+    # An owner's next job comes one round after their last, and a newcomer joins the current round.
+    peers = Job.objects.unfinished().filter(priority=priority)
+    current_round = peers.aggregate(turn=Min("turn"))["turn"] or 0
+    own = peers.filter(owner=orders[0][0]) if len(orders) == 1 else peers
+    last_turns = dict(own.values_list("owner").annotate(last=Max("turn")))
+    jobs = []
+    for owner, arguments in orders:
+        last_turns[owner] = turn = last_turns.get(owner, current_round - 1) + 1
+        jobs.append(Job(kind=kind.name, arguments=arguments, owner=owner, priority=priority, turn=turn))
+    jobs = Job.objects.bulk_create(jobs)
     transaction.on_commit(wake_a_worker)
-    return job
+    return jobs
 
 
 def wake_a_worker() -> None:
@@ -93,12 +106,3 @@ def fail(job: Job, error: str, *, for_good: bool = False) -> None:
         and job.kind in KINDS
     ):
         KINDS[job.kind].on_failed(job)
-
-
-def _next_turn(owner: str, priority: int) -> int:
-    """An owner's next job comes one round after their last, and a newcomer joins the current round."""
-    peers = Job.objects.unfinished().filter(priority=priority)
-    last_own = peers.filter(owner=owner).aggregate(turn=Max("turn"))["turn"]
-    if last_own is not None:
-        return int(last_own) + 1
-    return int(peers.aggregate(turn=Min("turn"))["turn"] or 0)
