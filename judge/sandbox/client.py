@@ -41,10 +41,10 @@ class Sandbox:
             sink = files.enter_context(stdout.open("wb", buffering=0)) if stdout else None
             grants = []
             if stdin and stdin.is_relative_to(self.box.root):
-                files.enter_context(self._named("stdin", stdin))
+                files.enter_context(self.named("stdin", stdin))
                 grants.append(f"r{stdin}")
             if stdout and stdout.is_relative_to(self.box.root):
-                files.enter_context(self._named("stdout", stdout))
+                files.enter_context(self.named("stdout", stdout))
                 stdout.chmod(0o666)
                 grants.append(f"w{stdout}")
             self.start(command, source.fileno(), sink.fileno() if sink else None, grants)
@@ -124,7 +124,8 @@ class Sandbox:
         return self._socket
 
     @contextmanager
-    def _named(self, stream: str, file: Path) -> Iterator[None]:
+    def named(self, stream: str, file: Path) -> Iterator[None]:
+        """Lets programs reopen "stdin" or "stdout" by its usual names, if they are granted the file."""
         name = self.box.root / stream
         name.symlink_to(file)
         try:

@@ -1,25 +1,16 @@
-"""One round: generate, validate, run both solutions, compare.
-
-A round is a few programs of a millisecond each, so our own work would soon outweigh theirs. A `Table`
-therefore keeps its slot, folders and commands for many rounds, and stores no file unless one fails.
-"""
+"""One round: generate, validate, run both solutions, compare. No file is stored unless the round fails."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from typing import Literal
 
 from judge.checkers.compare import compare
 from judge.folders import require_free_space
-from judge.languages.cache import Executable
 from judge.results import Decision
 from judge.runners.batch import run_on_input
-from judge.runners.commands import command_for, failure_of
-from judge.sandbox.box import collect, link
-from judge.sandbox.pool import Slot
-from judge.sandbox.protocol import Command, Outcome
+from judge.runners.commands import failure_of
 from judge.task import Limits
 from judge.verdicts import Verdict
 from problems.faults import Fault, FaultFound, command_line, is_lasting
@@ -28,6 +19,7 @@ from problems.generation.commands import generator_named
 from problems.referee import Referee, built
 from problems.running import PRINTED_NOTHING, Bench, preview, read_validation, store, validators_of
 from problems.spec import JuryProgram, ProblemSpec, Recipe
+from problems.stress.desk import Desk, Sheet
 
 _TOOL_MS = 10_000
 _INPUT_KIB = 32_768  # it is read whole
@@ -50,8 +42,8 @@ class Pairing:
 
     @contextmanager
     def table(self) -> Iterator["Table"]:
-        with self.bench.slot() as slot, slot.main.box.scratch() as files, slot.main.box.scratch() as folder:
-            yield Table(self, slot, files, folder)
+        with self.bench.slot() as slot, ExitStack() as files:
+            yield Table(self, Desk(files, slot, self.referee))
 
 
 @dataclass(frozen=True)
@@ -67,114 +59,100 @@ class Round:
 class _Attempt:
     failure: Decision | None
     cpu_ms: int
-    output: Path | None = None
+    output: bytes | None = None
 
 
 class Table:
-    """No program may open `files`: each sees only its own streams, and its empty working folder."""
+    """A slot, kept for many rounds."""
 
-    def __init__(self, pairing: Pairing, slot: Slot, files: Path, folder: Path) -> None:
-        self._pairing, self._spec, self._bench = pairing, pairing.spec, pairing.bench
-        self._slot, self._files, self._folder = slot, files, folder
-        self._given = files / "input"
-        self._tool_limits = pairing.tool_limits
-        self._validators = validators_of(self._spec)
-        self._commands: dict[int, tuple[Executable, Command]] = {}
+    def __init__(self, pairing: Pairing, desk: Desk) -> None:
+        self._pairing, self._spec, self._bench, self._desk = pairing, pairing.spec, pairing.bench, desk
+        self._tool_limits, self._validators = pairing.tool_limits, validators_of(pairing.spec)
 
     def play(self, recipe: Recipe) -> Round:
+        evidence: dict[str, Sheet] = {}
         try:
-            fingerprint = self._generate(recipe)
-        except FaultFound as found:
-            require_free_space(self._files)
-            return Round(found.fault)
-        outputs: dict[str, Path | None] = {}
-        try:
+            content = self._generate(recipe)
+            evidence["input"] = self._desk.given
             self._validate(recipe)
-            return replace(self._compete(recipe, outputs), fingerprint=fingerprint)
+            return self._compete(recipe, evidence, hashlib.sha256(content).hexdigest()[:12])
         except FaultFound as found:
-            require_free_space(self._files)
-            files = {name: file for name, file in {"input": self._given, **outputs}.items() if file}
-            digests = {name: store(self._bench.blobs, file) for name, file in files.items()}
-            previews = {name: preview(file) for name, file in files.items()}
+            require_free_space(self._desk.given.path)
+            digests = {name: store(self._bench.blobs, sheet.path) for name, sheet in evidence.items()}
+            previews = {name: preview(sheet.path) for name, sheet in evidence.items()}
             return Round(found.fault.replace(recipe=recipe, previews=previews, **digests))
 
-    def _generate(self, recipe: Recipe) -> str:
-        generator = generator_named(self._spec, recipe.generator)
-        executable, outcome = self._run(generator, self._tool_limits, None, self._given, recipe.args)
+    def _generate(self, recipe: Recipe) -> bytes:
+        executable = built(self._bench, generator_named(self._spec, recipe.generator))
+        self._desk.set_input(b"")
+        outcome = self._desk.run(executable, self._tool_limits, recipe.args)
         if failure := failure_of(outcome, executable, self._tool_limits):
             raise FaultFound(Fault.of_generator(recipe, failure.verdict, failure.message))
-        content = self._given.read_bytes()
+        content = self._desk.stdout.read()
         if not content.strip():
             raise FaultFound(Fault.of_generator(recipe, Verdict.WA, PRINTED_NOTHING))
         if (b"\r" in content or not content.endswith(b"\n")) and content.isascii():
-            self._given.write_bytes(clean_text(content))
-        collect(self._given)
-        return hashlib.sha256(content).hexdigest()[:12]
+            content = clean_text(content)
+        self._desk.set_input(content)
+        return content
 
     def _validate(self, recipe: Recipe) -> None:
         for validator in self._validators:
-            said = self._files / "validation"
-            executable, outcome = self._run(validator, self._tool_limits, self._given, said)
-            found = read_validation(validator, executable, self._tool_limits, outcome, said)
+            executable = built(self._bench, validator)
+            outcome = self._desk.run(executable, self._tool_limits)
+            found = read_validation(validator, executable, self._tool_limits, outcome, self._desk.stdout.path)
             if found.status != "valid":
                 raise FaultFound(Fault.of_validator(found, f"the input of `{command_line(recipe)}`"))
 
-    def _compete(self, recipe: Recipe, outputs: dict[str, Path | None]) -> Round:
-        suspect, trusted = self._pairing.suspect, self._pairing.trusted
-        ours = self._attempt(suspect, "actual")
-        theirs = self._attempt(trusted, "expected") if trusted else _Attempt(None, 0)
-        outputs.update(actual=ours.output, expected=None if theirs.failure else theirs.output)
+    def _compete(self, recipe: Recipe, evidence: dict[str, Sheet], fingerprint: str) -> Round:
+        suspect, trusted, desk = self._pairing.suspect, self._pairing.trusted, self._desk
+        ours = self._attempt(suspect, desk.actual)
+        theirs = self._attempt(trusted, desk.expected) if trusted else _Attempt(None, 0)
+        if theirs.output is not None and not theirs.failure:
+            evidence["expected"] = desk.expected
+        if ours.output is not None:
+            evidence["actual"] = desk.actual
         if trusted and theirs.failure and not _is_excused(trusted, theirs.failure, self._spec):
             raise _fault("solution", trusted, theirs.failure, recipe)
         if ours.failure:
             raise _fault("difference", suspect, ours.failure, recipe)
         if theirs.failure and theirs.failure.verdict is Verdict.TLE:
-            return Round(is_inconclusive=True, suspect_ms=ours.cpu_ms)
-        if trusted and ours.output and theirs.output:
-            if objection := self._judge(ours.output, theirs.output):
+            return Round(is_inconclusive=True, fingerprint=fingerprint, suspect_ms=ours.cpu_ms)
+        if trusted and not self._spec.checking.interactive:
+            are_same = ours.output == theirs.output
+            if objection := self._judge(desk.actual, desk.expected, are_same):
                 raise _fault("difference", suspect, objection, recipe)
-            if self._spec.stress.both_ways and (objection := self._judge(theirs.output, ours.output)):
+            is_owed = self._spec.stress.both_ways and not are_same
+            if is_owed and (objection := self._judge(desk.expected, desk.actual, are_same)):
                 raise _fault("solution", trusted, objection, recipe)
-        return Round(suspect_ms=ours.cpu_ms, trusted_ms=theirs.cpu_ms)
+        return Round(fingerprint=fingerprint, suspect_ms=ours.cpu_ms, trusted_ms=theirs.cpu_ms)
 
-    def _attempt(self, solution: JuryProgram, name: str) -> _Attempt:
-        checking, limits, output = self._spec.checking, self._spec.limits, self._files / name
-        if checking.interactive:
-            output.touch()  # the interactor's answer file
-            executable = built(self._bench, solution)
-            decision, outcome = self._pairing.referee.converse(self._slot, executable, self._given, output)
-            return _Attempt(None if decision.verdict is Verdict.AC else decision, outcome.cpu_ms)
-        if not (checking.input_file or checking.output_file):
-            executable, outcome = self._run(solution, limits, self._given, output)
-            return _Attempt(failure_of(outcome, executable, limits), outcome.cpu_ms, collect(output))
+    def _attempt(self, solution: JuryProgram, sheet: Sheet) -> _Attempt:
+        checking, limits, desk = self._spec.checking, self._spec.limits, self._desk
         executable = built(self._bench, solution)
-        output.unlink(missing_ok=True)
-        names = checking.input_file, checking.output_file
-        with run_on_input(self._slot.main, executable, limits, self._given, (), *names) as run:
-            failure = failure_of(run.outcome, executable, limits) or run.missing_output()
-            return _Attempt(failure, run.outcome.cpu_ms, run.output and link(run.output, output))
-
-    def _judge(self, output: Path, answer: Path) -> Decision | None:
-        if self._spec.checking.use_checker and self._spec.stress.comparison != "exact":
-            decision = self._pairing.referee.check(self._slot, self._given, output, answer)
-            return None if decision.verdict is Verdict.AC else decision
-        difference = compare(self._spec.checking.comparator, output, answer)
-        return Decision(verdict=Verdict.WA, message=difference) if difference else None
-
-    def _run(
-        self, program: JuryProgram, limits: Limits, stdin: Path | None, stdout: Path, args: Sequence[str] = ()
-    ) -> tuple[Executable, Outcome]:
-        if id(program) not in self._commands:  # by identity: a program is slow to hash
-            executable = built(self._bench, program)
-            self._commands[id(program)] = (
-                executable,
-                command_for(executable, self._slot.main, self._folder, limits),
+        if checking.interactive:  # the sheet stays empty, and is the interactor's answer file
+            decision, outcome = self._pairing.referee.converse(
+                desk.slot, executable, desk.given.path, sheet.path
             )
-        executable, command = self._commands[id(program)]
-        if args:
-            command = replace(command, argv=[*command.argv, *args])
-        stdout.unlink(missing_ok=True)  # some file systems flush a file that is truncated and written again
-        return executable, self._slot.main.run(command, stdin, stdout)
+            return _Attempt(None if decision.verdict is Verdict.AC else decision, outcome.cpu_ms)
+        if checking.input_file or checking.output_file:
+            # The desk has named the streams of the other sandbox. Between its runs, this one is free.
+            names = checking.input_file, checking.output_file
+            with run_on_input(desk.slot.jury, executable, limits, desk.given.path, (), *names) as run:
+                outcome, output = run.outcome, run.output.read_bytes() if run.output else b""
+                failure = failure_of(outcome, executable, limits) or run.missing_output()
+        else:
+            outcome = desk.run(executable, limits)
+            failure, output = failure_of(outcome, executable, limits), desk.stdout.read()
+        sheet.write(output)
+        return _Attempt(failure, outcome.cpu_ms, output)
+
+    def _judge(self, output: Sheet, answer: Sheet, are_same: bool) -> Decision | None:
+        if self._spec.checking.use_checker and self._spec.stress.comparison != "exact":
+            decision = self._desk.check(output, answer)
+            return None if decision.verdict is Verdict.AC else decision
+        difference = None if are_same else compare(self._spec.checking.comparator, output.path, answer.path)
+        return Decision(verdict=Verdict.WA, message=difference) if difference else None
 
 
 def _is_excused(trusted: JuryProgram, failure: Decision, spec: ProblemSpec) -> bool:
