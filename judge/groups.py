@@ -24,6 +24,7 @@ class Rule(Frozen):
     stop_at_rejection: bool = False  # children after a rejected one do not count, even if they are run
     grader: Program | None = None  # folds in place of the settings above, by the ICPC protocol
     grader_args: tuple[str, ...] = ()
+    precision: int | None = Field(default=None, ge=0, le=6)  # in place of the scoring's
 
 
 class Group(Frozen):
@@ -63,6 +64,9 @@ class Scoring(Frozen):
             cycle = " → ".join(reversed(error.args[1]))
             raise ValueError(f"subtasks depend on each other in a cycle: {cycle}") from None
         return self
+
+    def digits_of(self, rule: Rule) -> int:
+        return self.precision if rule.precision is None else rule.precision
 
     def require_tests(self, names: Collection[str]) -> None:
         for group in self.groups:

@@ -54,9 +54,9 @@ class Scorer:
     def max_score(self, group: Group | None = None) -> Fraction:
         rule = group.rule if group else self._task.scoring.root
         if rule.points is not None:
-            return self._rounded(rule.points)
+            return self._rounded(rule.points, rule)
         children = filter(_counts, self._children[group.name if group else None])
-        return self._rounded(_fold(rule, [self._worth(child) for child in children]))
+        return self._rounded(_fold(rule, [self._worth(child) for child in children]), rule)
 
     def tests_in(self, group_name: str) -> list[Case]:
         tests: list[Case] = []
@@ -149,14 +149,16 @@ class Scorer:
 
         if rule.grader:
             verdict, score = self._grade(rule, tallies)
-            if self._rounded(score) > most:
+            if self._rounded(score, rule) > most:
                 raise JudgeError(
                     f"the grader gave {float(score):g} points, where the most is {float(most):g}"
                 )
             share = score / most if most else Fraction(verdict is Verdict.AC)
         elif rule.points is None:
             score = _fold(rule, [tally.score for tally in tallies])
-            is_whole = not failures or (most > 0 and self._rounded(score) == most and rule.fold == "max")
+            is_whole = not failures or (
+                most > 0 and self._rounded(score, rule) == most and rule.fold == "max"
+            )
             share = Fraction(1) if is_whole else score / most if most else Fraction(0)
         else:
             share = _fold_shares(rule, tallies + [self._skipped(child) for child in unasked])
@@ -173,10 +175,10 @@ class Scorer:
         needs_every_child = rule.fold != "max" and not rule.grader  # even one that is worth nothing
         if rule.all_or_nothing and (share < 1 or (failures and needs_every_child)):
             score = share = Fraction(0)
-        if verdict is Verdict.AC and self._rounded(score) < most:
+        if verdict is Verdict.AC and self._rounded(score, rule) < most:
             verdict = Verdict.PC  # AC always means full marks
         culprit = decisive.culprit if decisive and verdict is not Verdict.AC else None
-        return Tally(verdict, self._rounded(score), most, share, culprit)
+        return Tally(verdict, self._rounded(score, rule), most, share, culprit)
 
     def _blame(self, rule: Rule, tally: Tally) -> tuple[int, int]:
         """The failure that sorts first gives the group its verdict."""
@@ -195,8 +197,8 @@ class Scorer:
         tests = [child] if isinstance(child, Case) else self.tests_in(child.name)
         return min((self._position[test.name] for test in tests), default=len(self._position))
 
-    def _rounded(self, score: Fraction) -> Fraction:
-        return round_half_up(score, self._task.scoring.precision)
+    def _rounded(self, score: Fraction, rule: Rule) -> Fraction:
+        return round_half_up(score, self._task.scoring.digits_of(rule))
 
 
 def _counts(child: Child) -> bool:

@@ -31,7 +31,9 @@ def disappointment(expectation: Expectation, result: Result, task: Task) -> str 
             return f"{wanted}, but got {test.verdict} on test {test.name}. {test.message}".strip()
     if expectation.required and not any(test.verdict in expectation.required for test in ran):
         return f"{wanted}, but no test gave that"
-    if expectation.score is not None and score != round_half_up(expectation.score, task.scoring.precision):
+    if expectation.score is not None and score != round_half_up(
+        expectation.score, task.scoring.digits_of(task.scoring.root)
+    ):
         return f"expected {plain_number(expectation.score)} points{where}, but got {plain_number(score)}"
     if expectation.partial and not 0 < score < most:
         return f"expected some of the points{where}, but got {plain_number(score)} of {plain_number(most)}"

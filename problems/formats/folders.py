@@ -21,8 +21,9 @@ from problems.formats.package import (
 )
 
 
-def open_folder(folder: Path) -> Package:
-    walk = _Walk(Path(os.path.realpath(folder)), name_of(folder))
+def open_folder(folder: Path, *, lenient: bool = False) -> Package:
+    """`lenient` is for a folder that holds other things too: a fault is then one only where it is read."""
+    walk = _Walk(Path(os.path.realpath(folder)), name_of(folder), lenient)
     walk.visit(walk.root, "", ())
     return Package(walk.label, walk.files)
 
@@ -33,8 +34,9 @@ def name_of(path: Path) -> str:
 
 
 class _Walk:
-    def __init__(self, root: Path, label: str) -> None:
+    def __init__(self, root: Path, label: str, lenient: bool) -> None:
         self.root = root
+        self._lenient = lenient
         self.label = label
         self.files: dict[str, Entry] = {}
         self._entries: dict[Path, Entry] = {}  # by real path
@@ -49,22 +51,22 @@ class _Walk:
             if real.is_symlink():
                 real = Path(os.path.realpath(real))
                 if not real.is_relative_to(self.root):
-                    raise InputError(f"{location}: is a link that leaves the package")
+                    return self._refuse(path, location, "is a link that leaves the package")
                 if not real.exists():
                     self.files[path] = unreadable(location, "is a link to a file that does not exist")
-                    return
+                    return None
             status = real.stat()
             children = sorted(real.iterdir()) if stat.S_ISDIR(status.st_mode) else None
         except OSError as error:
-            raise InputError(f"{location}: cannot be read: {error.strerror}") from None
+            return self._refuse(path, location, f"cannot be read: {error.strerror}")
 
         if children is None:
             if path in self.files:
                 raise InputError(f"{location}: two files have this name")
             self.files[path] = self._entry(real, status, location)
-            return
+            return None
         if real in ancestors:
-            raise InputError(f"{location}: is a link to a folder that holds it")
+            return self._refuse(path, location, "is a link to a folder that holds it")
         for child in children:
             name = inner_path(f"./{path}/{decode_name(os.fsencode(child.name))}")
             if name is None:
@@ -73,6 +75,12 @@ class _Walk:
                 raise InputError(f"{location}: folders are nested more than {MAX_DEPTH} deep")
             if not is_litter(name):
                 self.visit(child, name, (*ancestors, real))
+        return None
+
+    def _refuse(self, path: str, location: str, cause: str) -> None:
+        if not self._lenient or not path:
+            raise InputError(f"{location}: {cause}") from None
+        self.files[path] = unreadable(location, cause)
 
     def _entry(self, real: Path, status: os.stat_result, location: str) -> Entry:
         if not stat.S_ISREG(status.st_mode):  # reading a pipe would wait for ever

@@ -1,6 +1,7 @@
 """The ways in: a problem in any format, a folder of problems, and uploaded tests."""
 
 import os
+import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -31,6 +32,8 @@ from problems.formats.package import (
     some_of,
 )
 from problems.formats.pairing import match_up
+from problems.formats.verdict import layout
+from problems.formats.verdict.reader import read_verdict
 from problems.spec import ProblemSpec, TestSpec
 
 _READERS = {Format.AUTOCODE: ("autocode", read_autocode), Format.ICPC: ("icpc-legacy", read_icpc)}
@@ -40,7 +43,7 @@ _SEARCH_DEPTH = 3  # enough for contest/day1/problems/
 @dataclass(frozen=True)
 class Reading:
     spec: ProblemSpec
-    format: str  # "autocode", "icpc-legacy" or "tests"
+    format: str  # "autocode", "icpc-legacy", "verdict" or "tests"
     name: str  # the package's short name
     notes: tuple[str, ...]  # what was changed or left out
 
@@ -50,7 +53,10 @@ def read_problem(path: Path, blobs: BlobStore, *, unfinished: bool = False) -> R
 
     `unfinished` lets an AutoCode package lack answers, and tests that its manifest names.
     """
-    with _opened(path) as package:
+    if workspace := layout.workspace_around(path):
+        root = inner_path(f"{layout.PROBLEMS}/{name_of(path.resolve())}") or ""
+        return _read_verdict(open_folder(workspace, lenient=True), root, "", blobs)
+    with opened(path, lenient=os.path.isdir(path / layout.HOME)) as package:  # noqa: PTH112
         name = _without_zip(package.label) or "problem"
         roots = package_roots(package)
         if not roots:
@@ -62,6 +68,8 @@ def read_problem(path: Path, blobs: BlobStore, *, unfinished: bool = False) -> R
             raise package.error("", f"holds {len(roots)} problems ({some_of(roots)}); {advice}")
 
         [(root, found)] = roots.items()
+        if found is Format.VERDICT:
+            return _read_verdict(package, root, name, blobs)
         if found not in _READERS:
             raise package.error(root, f"is {found.value}, a format that cannot be read yet")
         intake = Intake(package.rooted_at(root), blobs, unfinished=unfinished)
@@ -70,6 +78,19 @@ def read_problem(path: Path, blobs: BlobStore, *, unfinished: bool = False) -> R
         name = printable(base_name(root)) or name
         format_name, read = _READERS[found]
         return Reading(read(intake, name), format_name, name, intake.notes)
+
+
+def _read_verdict(package: Package, root: str, name: str, blobs: BlobStore) -> Reading:
+    if posixpath.join(root, layout.SETTINGS) not in package:
+        folders = layout.problem_folders(package, root)
+        if len(folders) != 1:
+            held = f"{len(folders)} problems ({some_of(folders)})" if folders else "no problem"
+            advice = f"name a folder under {layout.PROBLEMS}/ that holds a {layout.SETTINGS}"
+            raise package.error(root, f"is a Verdict workspace with {held}; {advice}")
+        [root] = folders.values()
+    name = printable(base_name(root)) or name
+    problem = read_verdict(package, root, name, blobs)
+    return Reading(problem.spec, "verdict", name, problem.notes)
 
 
 def _account_for_files_outside(intake: Intake, package: Package, root: str) -> None:
@@ -82,7 +103,7 @@ def _account_for_files_outside(intake: Intake, package: Package, root: str) -> N
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Package]:
+def opened(path: Path, *, lenient: bool = False) -> Iterator[Package]:
     try:
         stream = path.open("rb") if path.is_file() else None
         is_folder = path.is_dir()
@@ -92,7 +113,7 @@ def _opened(path: Path) -> Iterator[Package]:
         with stream:
             yield open_zip(stream, name_of(path))
     elif is_folder:
-        yield open_folder(path)
+        yield open_folder(path, lenient=lenient)
     else:
         raise InputError(printable(f"{path}: there is no such folder or zip"))
 
@@ -120,6 +141,8 @@ def find_problems(path: Path) -> list[Path]:
 def _problems_in(folder: Path, depth: int) -> list[Path]:
     if not folder.is_dir():
         return []
+    if inside := [each.parent for each in folder.glob(f"{layout.PROBLEMS}/[!.]*/{layout.SETTINGS}")]:
+        return sorted(inside, key=lambda path: natural_key(path.name))
     if format_of(lambda marker: (folder / marker).exists()):
         return [folder]
     children = [child for child in folder.iterdir() if not (is_hidden(child.name) or is_litter(child.name))]
@@ -141,7 +164,7 @@ def _problems_in(folder: Path, depth: int) -> list[Path]:
 
 def _holds_a_problem(path: Path) -> bool:
     try:
-        with _opened(path) as package:
+        with opened(path) as package:
             if package_roots(package):
                 return True
             # Contests publish the samples of all their problems in one zip.

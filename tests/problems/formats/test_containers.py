@@ -122,7 +122,6 @@ def test_large_tests_are_streamed(either):
     ("marker", "name"),
     [
         ({"problem.xml": "<problem/>"}, "Polygon"),
-        ({"problem.json": "{}"}, "Verdict"),
         ({".verdict/contest.json": "{}"}, "Verdict"),
         ({"problem.yaml": "problem_format_version: 2025-09"}, "2025-09"),
         ({"problem.yaml": "", "output_validator/v.cpp": ""}, "2025-09"),
