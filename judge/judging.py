@@ -13,15 +13,19 @@ from judge.languages.sources import source_text
 from judge.languages.workshop import CompileError
 from judge.parallel import thread_pool
 from judge.programs import Program
-from judge.results import Result, TestResult
+from judge.results import Decision, Result, TestResult
 from judge.runners.batch import run_batch
 from judge.runners.commands import ran_out_of_memory
 from judge.runners.file_names import explain_file_names
 from judge.runners.interactive import run_interactive
 from judge.runners.jury import Jury, grade
+from judge.sandbox.pool import Slot
+from judge.sandbox.protocol import Outcome
 from judge.scoring import Scorer
 from judge.task import Case, Task
 from judge.verdicts import Verdict
+
+Runner = Callable[[Slot, Jury, Executable, Case], tuple[Decision, Outcome]]
 
 
 class Paused(Exception):
@@ -64,7 +68,7 @@ def judge(
         source = source_text(engine.blobs.path(program.entry.digest).read_bytes())
         advise = cache(partial(explain_file_names, source, task))
         with thread_pool(threads) as executor:
-            run = partial(_run_test, engine, Jury.assemble(engine, task), solution, advise)
+            run = partial(run_test, engine, Jury.assemble(engine, task), solution, advise)
             tests = _Tests(
                 results, lambda test: recall(test) or run(test), executor, threads - 1, on_test, deadline
             )
@@ -122,11 +126,17 @@ class _Tests:
         return result
 
 
-def _run_test(
-    engine: Engine, jury: Jury, solution: Executable, advise: Callable[[], str], test: Case
+def run_test(
+    engine: Engine,
+    jury: Jury,
+    solution: Executable,
+    advise: Callable[[], str],
+    test: Case,
+    runner: Runner | None = None,
 ) -> TestResult:
+    runner = runner or (run_interactive if jury.interactor else run_batch)
     with engine.pool.slot() as slot:
-        decision, outcome = (run_interactive if jury.interactor else run_batch)(slot, jury, solution, test)
+        decision, outcome = runner(slot, jury, solution, test)
     if (
         decision.verdict in (Verdict.WA, Verdict.PE)
         and outcome.succeeded

@@ -15,10 +15,15 @@ def describe(line: int, expected: str | None, found: str | None) -> str:
     return f"line {line}: expected {expected or end}, found {found or end}"
 
 
+def line_of(description: str) -> int:
+    """The line that `describe` was given."""
+    return int(description.removeprefix("line ").partition(":")[0])
+
+
 def quote(text: Text, position: int) -> str:
     """The part of `text` around `position`, on one line."""
-    position = _character_start(text, position)
-    start = _character_start(text, max(0, position - _BYTES_BEFORE))
+    position = character_start(text, position)
+    start = character_start(text, max(0, position - _BYTES_BEFORE))
     # Shortened apart, so that long escapes before the difference cannot push it out of sight.
     before = printable(text[start:position], CONTEXT_BYTES)
     after = printable(text[position : position + CONTEXT_BYTES], _CHARACTERS_AFTER)
@@ -26,7 +31,7 @@ def quote(text: Text, position: int) -> str:
     return f'"…{shown}"' if start else f'"{shown}"'
 
 
-def _character_start(text: Text, position: int) -> int:
+def character_start(text: Text, position: int) -> int:
     for start in range(position, max(-1, position - 4), -1):
         if not b"\x80" <= text[start : start + 1] <= b"\xbf":  # not a UTF-8 continuation byte
             return start

@@ -1,7 +1,7 @@
 """A program that reads one input and writes one output, on standard streams or in named files."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -76,7 +76,10 @@ def run_on_input(
         yield Streams(outcome, output, stdout, folder, input_file, output_file)
 
 
-def run_batch(slot: Slot, jury: Jury, solution: Executable, test: Case) -> tuple[Decision, Outcome]:
+def run_batch(
+    slot: Slot, jury: Jury, solution: Executable, test: Case, look: Callable[[Streams], None] | None = None
+) -> tuple[Decision, Outcome]:
+    """`look` is shown the files before they go."""
     task, given = jury.task, jury.blobs.path(test.input)
     with run_on_input(slot.main, solution, task.limits, given, (), task.input_file, task.output_file) as run:
         decision = failure_of(run.outcome, solution, task.limits) or run.missing_output()
@@ -85,4 +88,6 @@ def run_batch(slot: Slot, jury: Jury, solution: Executable, test: Case) -> tuple
             decision = jury.check(slot.jury, test, run.output)
         if decision.verdict is not Verdict.AC:
             require_free_space(run.folder)
+        if look:
+            look(run)
     return decision, run.outcome

@@ -92,7 +92,7 @@ def _diagnose(outcome: Outcome, executable: Executable, limits: Limits) -> tuple
     return Verdict.RE, f"It was killed by signal {-outcome.exit_code}."
 
 
-def last_words(stderr: bytes) -> str:
+def last_words(stderr: bytes, characters: int = _STDERR_CHARACTERS) -> str:
     """The end of standard error, without the path of the box."""
-    tail = re.sub(rb"/[^\s\"]*/box/[0-9a-f]+/", b"", stderr[-4 * _STDERR_CHARACTERS :])
-    return printable(tail.strip()[-_STDERR_CHARACTERS:], 4 * _STDERR_CHARACTERS)
+    tail = re.sub(rb"/[^\s\"]*/box/[0-9a-f]+/", b"", stderr[-4 * characters :])
+    return printable(tail.strip()[-characters:], 4 * characters)

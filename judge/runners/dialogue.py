@@ -11,6 +11,7 @@ import select
 import struct
 import termios
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from io import FileIO
@@ -55,7 +56,11 @@ def allowance_ms(limits: Limits) -> int:
 
 
 class Dialogue:
-    def __init__(self, slot: Slot, questions: Pipe, replies: Pipe, limits: Limits) -> None:
+    def __init__(
+        self, slot: Slot, questions: Pipe, replies: Pipe, limits: Limits, relay_ms: Callable[[], int] = int
+    ) -> None:
+        """`relay_ms` gives the time that recording the dialogue has taken so far."""
+        self._relay_ms = relay_ms
         self.solution: Outcome | None = None
         self.interactor: Outcome | None = None
         self._main, self._jury = slot.main, slot.jury
@@ -148,6 +153,7 @@ class Dialogue:
             queued_ms = max(0, ours.queued_ms - theirs.cpu_ms)
             if isinstance(theirs, Progress):
                 queued_ms += max(0, theirs.queued_ms - ours.cpu_ms)
+            queued_ms = max(queued_ms, self._relay_ms())
             self._excused_ms = max(self._excused_ms, min(theirs.cpu_ms, self._allowance_ms) + queued_ms)
             if self._seconds_left() == 0:
                 self.solution = replace(self._main.kill(), stop=Stop.WALL)

@@ -11,6 +11,7 @@ from judge.results import Decision
 from judge.runners.commands import command_for, failure_of, wall_limit_ms
 from judge.runners.dialogue import Dialogue, Pipe, allowance_ms
 from judge.runners.jury import Jury
+from judge.runners.recording import Recording
 from judge.sandbox.box import collect, place
 from judge.sandbox.pool import Slot
 from judge.sandbox.protocol import Outcome, Stop
@@ -20,7 +21,9 @@ from judge.verdicts import Verdict
 _IDLE_HINT = "It waited for input that never came. Is the output flushed after each line?"
 
 
-def run_interactive(slot: Slot, jury: Jury, solution: Executable, test: Case) -> tuple[Decision, Outcome]:
+def run_interactive(
+    slot: Slot, jury: Jury, solution: Executable, test: Case, recording: Recording | None = None
+) -> tuple[Decision, Outcome]:
     assert jury.interactor is not None
     assert jury.task.interactor is not None
     limits, dialect = jury.task.limits, jury.task.interactor.dialect
@@ -33,6 +36,9 @@ def run_interactive(slot: Slot, jury: Jury, solution: Executable, test: Case) ->
         folder = files.enter_context(slot.main.box.scratch())
         tout = jury_folder / "output"
         questions, replies = Pipe.open(files), Pipe.open(files, tout if dialect == "autocode" else None)
+        if recording:
+            questions = recording.tap(questions, "solution", files, slot.core)
+            replies = recording.tap(replies, "interactor", files, slot.core)
         args = [*interactor_arguments(dialect, *jury.show_test(test, data), tout), *test.checker_args]
         interactor_command = command_for(
             jury.interactor, slot.jury, jury_folder, jury_limits,
@@ -59,7 +65,7 @@ def run_interactive(slot: Slot, jury: Jury, solution: Executable, test: Case) ->
                 return decision.replace(verdict=Verdict.WA)  # an unfinished dialogue is not a slip of format
             return decision
 
-        dialogue = Dialogue(slot, questions, replies, limits)
+        dialogue = Dialogue(slot, questions, replies, limits, recording.relay_ms if recording else int)
         dialogue.await_first_end()
         if dialogue.interactor is None and dialogue.solution and not dialogue.solution.succeeded:
             dialogue.give_grace()
