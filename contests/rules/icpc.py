@@ -1,21 +1,23 @@
 """Solved problems, then penalty minutes, then the minute of the last solve."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from contests.rules.standings import Attempt, Cell, Rules
+from contests.rules.standings import MINUTE_MS, Attempt, Cell, Rules
 from judge.verdicts import Verdict
 
-PENALTY_MINUTES = 20
+
+def icpc(penalty_minutes: int) -> Rules:
+    return Rules(counts_points=False, cell=partial(_cell, penalty_minutes), merit=_merit)
 
 
-def _cell(attempts: Sequence[Attempt]) -> Cell:
+def _cell(penalty_minutes: int, attempts: Sequence[Attempt]) -> Cell:
     rejected = pending = 0
     for attempt in attempts:
         if attempt.verdict is Verdict.AC:
-            minute = attempt.time_ms // 60_000  # rounded down here, for each solve, never for the total
-            return Cell(
-                rejected + 1, pending, True, minute=minute, penalty=minute + PENALTY_MINUTES * rejected
-            )
+            minute = attempt.time_ms // MINUTE_MS  # rounded down here, for each solve, never for the total
+            penalty = minute + penalty_minutes * rejected
+            return Cell(rejected + 1, pending, verdict=Verdict.AC, solved_ms=attempt.time_ms, penalty=penalty)
         if attempt.verdict is None:
             pending += 1
         elif attempt.verdict is not Verdict.CE:
@@ -30,6 +32,3 @@ def _merit(cells: Sequence[Cell]) -> tuple[int, ...]:
         sum(cell.penalty for cell in solved),
         max((cell.minute for cell in solved), default=0),
     )
-
-
-ICPC = Rules(counts_points=False, cell=_cell, merit=_merit)

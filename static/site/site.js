@@ -81,3 +81,23 @@ const unsaved = new Set();
 document.addEventListener("input", ({ target }) => target.form?.matches("[data-guard]") && unsaved.add(target.form));
 document.addEventListener("submit", ({ target }) => unsaved.delete(target));
 addEventListener("beforeunload", (event) => [...unsaved].some((form) => form.isConnected) && event.preventDefault());
+
+// The scoreboard: a cell opens over it, and a new table keeps the old one's focus and sideways scroll.
+document.addEventListener("click", (event) => {
+  const dialog = document.querySelector("#board ~ dialog");
+  if (event.target === dialog) dialog.close();
+  const link = event.target.closest(".board td > a[href]");
+  if (!dialog || !link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  dialog.replaceChildren();
+  htmx.ajax("GET", link.href, dialog).then(() => dialog.children.length && dialog.showModal());
+});
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id !== "board" || !detail.shouldSwap) return;
+  const left = document.getElementById("standings")?.scrollLeft ?? 0;
+  const focused = document.activeElement.closest("#board a")?.getAttribute("href");
+  queueMicrotask(() => {
+    if (focused) document.querySelector(`#board a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+    document.getElementById("standings")?.scrollTo({ left });
+  });
+});
