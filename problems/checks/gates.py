@@ -62,7 +62,11 @@ def survey(spec: ProblemSpec, results: ResultStore, *, full_audit: bool = False)
 
 def refusal(spec: ProblemSpec, results: ResultStore) -> str | None:
     """Why the problem may not be published or packed: the first step that is missing."""
-    for gate in survey(spec, results):
+    return refusal_among(spec, survey(spec, results))
+
+
+def refusal_among(spec: ProblemSpec, gates: list[Gate]) -> str | None:
+    for gate in gates:
         if gate.stands_in_the_way:
             return shortfall(gate)
     if spec.audit_gates.require_full_audit:
