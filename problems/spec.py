@@ -6,7 +6,7 @@ An unfinished problem is a valid spec. `problems.judging` says what it still lac
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, JsonValue, StringConstraints, model_validator
 
 from judge.groups import Scoring
 from judge.programs import File, Program
@@ -19,6 +19,18 @@ Role = Literal["main", "brute", "reference", "wrong"]
 CaseType = Literal["tiny", "random", "extreme", "tle"]
 Profile = Literal["full", "imported", "tests_only"]  # which gates are required
 ScenarioVerdict = Literal["AC", "PC", "WA", "PE", "FAIL", "TLE"]  # the last two: of the jury's program
+
+
+def passable(args: tuple[str, ...]) -> tuple[str, ...]:
+    """Arguments that a program can be started with."""
+    if len(args) > 1000 or sum(len(arg.encode(errors="replace")) + 1 for arg in args) > 32_000:
+        raise ValueError("a command may have at most 1,000 arguments, and 32,000 bytes of them")
+    if any("\0" in arg for arg in args):
+        raise ValueError("an argument holds a NUL character")
+    return args
+
+
+Arguments = Annotated[tuple[str, ...], AfterValidator(passable)]
 
 
 class Statement(Frozen):
@@ -40,10 +52,12 @@ class Expectation(Frozen):
 
     @classmethod
     def of(cls, label: str, group: str | None = None) -> Self:
-        """The usual meaning of "AC" or "pass", of "fail", and of any other verdict."""
+        """The usual meaning of "AC" or "pass", of "AC or TLE", of "fail", and of any other verdict."""
         failures = (Verdict.PC, Verdict.WA, Verdict.PE, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE)
         if label in ("AC", "pass"):
             return cls(label="AC", group=group, permitted=(Verdict.AC,))
+        if label == "AC or TLE":
+            return cls(label=label, group=group, permitted=(Verdict.AC, Verdict.TLE))
         if label == "fail":
             return cls(label=label, group=group, required=failures)
         if label not in failures:
@@ -72,7 +86,7 @@ class Recipe(Frozen):
     """A generator's command."""
 
     generator: Name
-    args: tuple[str, ...] = ()
+    args: Arguments = ()
 
 
 class PlannedCase(Frozen):
@@ -84,7 +98,7 @@ class PlannedCase(Frozen):
     group: str = Field(default="default", max_length=200)  # a heading such as "sanity", not a scoring group
     purpose: str = ""
     generator: Name | None = None  # None: the problem's only generator
-    args: tuple[str, ...] = ()
+    args: Arguments = ()
     subtasks: tuple[Name, ...] = ()
     check_with: tuple[str, ...] = ()
 
@@ -127,7 +141,7 @@ class ValidatorScenario(Frozen):
     name: str = ""
     input: Digest  # byte for byte: a missing final newline may be the very point
     valid: bool
-    args: tuple[str, ...] = ()  # for the validator, such as a subtask's
+    args: Arguments = ()  # for the validator, such as a subtask's
 
 
 class OutputScenario(Frozen):
@@ -158,7 +172,7 @@ class StressProfile(Frozen):
     t_min: int = Field(default=1, ge=1)
     t_max: int = Field(default=1, ge=1)
     generator: Name | None = None  # None: the problem's only generator
-    args: tuple[str, ...] = ()  # after the ranges
+    args: Arguments = ()  # after the ranges
 
     @model_validator(mode="after")
     def _ranges_hold_something(self) -> Self:

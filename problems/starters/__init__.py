@@ -11,7 +11,8 @@ from judge.errors import InputError
 from judge.store import BlobStore
 from judge.values import Name, explain
 from problems.formats import read_problem
-from problems.spec import JuryProgram, ProblemSpec, ProgramKind, Role
+from problems.spec import JuryProgram, ProblemSpec, ProgramKind, Role, Statement
+from problems.statements.template import NEW_STATEMENT, NEW_TUTORIAL
 
 Kind = Literal["plain", "checker", "interactive"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -25,6 +26,14 @@ def starter(kind: Kind, title: str, blobs: BlobStore) -> ProblemSpec:
     spec, title = read_problem(_HERE / kind, blobs).spec, _checked(title)
     text, tutorial = (_headed(each, title) for each in (spec.statement.text, spec.statement.tutorial))
     return spec.replace(title=title, statements=[spec.statement.replace(text=text, tutorial=tutorial)])
+
+
+def blank(title: str) -> ProblemSpec:
+    """For a setter who has tests and nothing else."""
+    statement = Statement(
+        text=_headed(NEW_STATEMENT, _checked(title)), tutorial=_headed(NEW_TUTORIAL, _checked(title))
+    )
+    return ProblemSpec(title=_checked(title), statements=(statement,), profile="tests_only")
 
 
 def starter_files(kind: Kind, title: str) -> dict[str, bytes]:

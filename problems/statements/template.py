@@ -37,3 +37,12 @@ One line with one integer: $a + b$.
 
 In the first sample, $2 + 3 = 5$.
 """
+
+NEW_TUTORIAL = """# Title
+
+## Approach
+
+## Why it is right
+
+## Complexity
+"""

@@ -3,7 +3,6 @@
 import posixpath
 
 from judge.values import plain_number
-from judge.verdicts import Verdict
 from problems.formats.autocode.manifest import Manifest, Solution
 from problems.formats.autocode.tools import HEADER_FOLDERS, stem_of
 from problems.formats.intake import Intake
@@ -12,7 +11,7 @@ from problems.formats.sources import RUNNABLE, file_program, source_language
 from problems.spec import Expectation, JuryProgram, Role
 
 _USUAL_ROLES: dict[str, Role] = {"sol": "main", "brute": "brute"}
-_PASS_OR_TIME_OUT = Expectation(label="AC or TLE", permitted=(Verdict.AC, Verdict.TLE))
+_PASS_OR_TIME_OUT = Expectation.of("AC or TLE")
 
 
 def read_solutions(intake: Intake, path: str, manifest: Manifest, *, finished: bool) -> list[JuryProgram]:
