@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "django_ace",  # for its copy of the editor
     "django_htmx",
     "template_partials",
     "autocode_site.accounts",

@@ -1,6 +1,9 @@
 """The editable problem as a `ProblemSpec`. Every edit is a function from one valid spec to the next."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -26,15 +29,29 @@ _LISTS: dict[str, type[Part]] = {
 _RESERVED_SLUGS = {"new"}
 
 
+class _ChangedError(Exception):
+    """The problem was edited while it was being read."""
+
+
 def spec_of(problem: Problem) -> ProblemSpec:
-    """A consistent copy, without a transaction: that would take SQLite's one write lock for a mere look."""
-    row = Problem.objects.filter(pk=problem.pk)
+    """The same object for as long as the problem stays the same."""
     while True:
-        title, settings, stamp = row.values_list("title", "settings", "updated_at").get()
-        lists = {key: _items(model, problem) for key, model in _LISTS.items()}
-        if row.filter(updated_at=stamp).exists():
-            scoring = {**settings.get("scoring", {}), "groups": lists.pop("groups")}
-            return ProblemSpec.model_validate({**settings, **lists, "title": title, "scoring": scoring})
+        with suppress(_ChangedError):
+            return _spec_at(
+                problem.pk, Problem.objects.values_list("updated_at", flat=True).get(pk=problem.pk)
+            )
+
+
+@lru_cache(maxsize=32)
+def _spec_at(problem_id: int, stamp: datetime) -> ProblemSpec:
+    """Consistent without a transaction, which would take SQLite's one write lock for a mere look."""
+    lists = {key: _items(model, problem_id) for key, model in _LISTS.items()}
+    row = Problem.objects.filter(pk=problem_id, updated_at=stamp).values_list("title", "settings").first()
+    if row is None:
+        raise _ChangedError
+    title, settings = row
+    scoring = {**settings.get("scoring", {}), "groups": lists.pop("groups")}
+    return ProblemSpec.model_validate({**settings, **lists, "title": title, "scoring": scoring})
 
 
 @transaction.atomic
@@ -61,8 +78,8 @@ def edit(problem: Problem, change: Callable[[ProblemSpec], ProblemSpec]) -> Prob
     return after
 
 
-def _items(model: type[Part], problem: Problem) -> list[Item]:
-    rows = model.objects.filter(problem=problem).order_by("position").values("settings", *model.COLUMNS)
+def _items(model: type[Part], problem_id: int) -> list[Item]:
+    rows = model.objects.filter(problem_id=problem_id).order_by("position").values("settings", *model.COLUMNS)
     return [{**row.pop("settings"), **row} for row in map(dict, rows)]
 
 
