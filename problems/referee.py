@@ -90,14 +90,21 @@ class Referee:
         task = task_of(spec.replace(tests=[test], scoring=Scoring(), time_rule=None))
         self.jury = Jury.assemble(bench.engine, task)
         self.test = task.tests[0]
+        self._no_answer = bench.blobs.path(bench.blobs.put(b""))
 
     def check(self, slot: Slot, given: Path, output: Path, answer: Path) -> Decision:
         return self._jury_with(given, answer).check(slot.jury, self.test, output)
 
-    def converse(
-        self, slot: Slot, solution: Executable, given: Path, answer: Path
-    ) -> tuple[Decision, Outcome]:
-        return run_interactive(slot, self._jury_with(given, answer), solution, self.test)
+    def converse(self, slot: Slot, solution: Executable, given: Path) -> tuple[Decision, Outcome, bytes]:
+        """A dialogue on an input that has no answer yet, so without the checker.
+
+        The bytes are what the interactor wrote for a checker. Those of the main solution are the answer.
+        """
+        jury, logs = replace(self._jury_with(given, self._no_answer), checkers=()), [b""]
+        decision, outcome = run_interactive(
+            slot, jury, solution, self.test, on_log=lambda log: logs.append(log.read_bytes())
+        )
+        return decision, outcome, logs[-1]
 
     def hear(
         self, slot: Slot, given: Path, script: Path, answer: Path, *, then_check: bool

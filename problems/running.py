@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from judge.engine import Engine
-from judge.errors import Interrupted
+from judge.errors import InputError, Interrupted
 from judge.folders import require_free_space
 from judge.languages.cache import Executable
 from judge.languages.registry import LANGUAGES
@@ -27,7 +27,7 @@ from judge.text import printable
 from judge.values import Digest, Frozen
 from judge.verdicts import Verdict
 from problems.formats.text import BinaryDataError, clean_chunks
-from problems.spec import JuryProgram, ProblemSpec
+from problems.spec import JuryProgram, ProblemSpec, passable
 
 PREVIEW_CHARACTERS = 2000
 TOOL_LIMITS = Limits(time_ms=30_000, memory_mib=2048, output_kib=262_144)  # of generators and validators
@@ -141,6 +141,10 @@ class Bench:
         keep: bool = False,
     ) -> Run:
         """Run a program on the stored input `given`. `keep` stores all of its output."""
+        try:
+            passable(tuple(args))
+        except ValueError as error:
+            raise InputError(str(error)) from None
         executable = self.build(program)
         if isinstance(executable, str):
             return Run(verdict=Verdict.CE, message=executable)

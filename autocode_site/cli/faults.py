@@ -14,6 +14,8 @@ _LINES = 20
 def show_fault(fault: Fault) -> None:
     stdout.print(Text.assemble(coloured("failed"), ": ", safe(fault.message)), soft_wrap=True)
     for part, text in fault.previews.items():
+        if not text:
+            continue
         lines = text.splitlines()
         shown = "\n".join(lines[:_LINES] + ["…"] * (len(lines) > _LINES))
         stdout.print(f"\n{part}:", style="bold")

@@ -1,6 +1,7 @@
 """Judging a solution that talks to an interactor, in each of the four dialects."""
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from io import FileIO
@@ -22,8 +23,14 @@ _IDLE_HINT = "It waited for input that never came. Is the output flushed after e
 
 
 def run_interactive(
-    slot: Slot, jury: Jury, solution: Executable, test: Case, recording: Recording | None = None
+    slot: Slot,
+    jury: Jury,
+    solution: Executable,
+    test: Case,
+    recording: Recording | None = None,
+    on_log: Callable[[Path], object] | None = None,
 ) -> tuple[Decision, Outcome]:
+    """`on_log` is shown what a testlib interactor has written for the checker, if it accepts."""
     assert jury.interactor is not None
     assert jury.task.interactor is not None
     limits, dialect = jury.task.limits, jury.task.interactor.dialect
@@ -85,6 +92,8 @@ def run_interactive(
                 failure = failure.replace(message=_IDLE_HINT, hint=_IDLE_HINT)
             return failure, outcome
         decision = read_decision(dialogue.finish_interactor())
+        if on_log and decision.verdict.earns_points and dialect == "testlib" and (log := collect(tout)):
+            on_log(log)
         if decision.verdict is Verdict.AC and jury.checkers and dialect == "testlib":
             decision = jury.check(slot.jury, test, collect(tout) or place(b"", data, "empty"))
         return decision, outcome

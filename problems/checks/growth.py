@@ -75,13 +75,12 @@ def measure(spec: ProblemSpec, crew: Crew, solution: JuryProgram, enough_ms: int
     bench, generator, sizes = crew.bench, generator_named(spec, None), Sizes.of(spec)
     limits = spec.limits.replace(time_ms=min(spec.limits.time_ms, 4 * enough_ms))
     referee = Referee(bench, spec.replace(limits=limits)) if spec.checking.interactive else None
-    empty = bench.blobs.put(b"")
 
     def run(given: str) -> tuple[str, int, int]:
         if referee:
-            executable, path = built(bench, solution), bench.blobs.path
+            executable, path = built(bench, solution), bench.blobs.path(given)
             with bench.slot() as slot:
-                decision, outcome = referee.converse(slot, executable, path(given), path(empty))
+                decision, outcome, _ = referee.converse(slot, executable, path)
             return decision.verdict.value, outcome.cpu_ms, outcome.memory_kib
         files = spec.checking
         done = bench.run(

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Self
 
-from pydantic import JsonValue
+from pydantic import JsonValue, ValidationError
 
 from judge.errors import InputError
-from judge.values import exact
+from judge.values import exact, explain
 from problems.spec import CaseType, JuryProgram, PlannedCase, ProblemSpec, Recipe
 
 TYPE_NUMBERS: dict[CaseType, str] = {"tiny": "1", "random": "2", "extreme": "3", "tle": "4"}
@@ -101,7 +101,10 @@ def generator_named(spec: ProblemSpec, name: str | None) -> JuryProgram:
 
 
 def command(generator: str, seed: int, kind: CaseType, rest: Sequence[object]) -> Recipe:
-    return Recipe(generator=generator, args=(str(seed), TYPE_NUMBERS[kind], *map(str, rest)))
+    try:
+        return Recipe(generator=generator, args=(str(seed), TYPE_NUMBERS[kind], *map(str, rest)))
+    except ValidationError as error:
+        raise InputError(explain(error)) from None
 
 
 def planned_command(spec: ProblemSpec, case: PlannedCase) -> Recipe:

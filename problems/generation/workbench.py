@@ -89,18 +89,17 @@ class Workbench:
         referee = Referee(self._bench, spec.replace(limits=limits)) if is_interactive else None
         setting = _hash([limits, judging_inputs(spec) if referee else None])
         keys = [self._keys.of_answer(draft.test.input or "") for draft in drafts]
-        empty = self._bench.blobs.put(b"")
 
         def work(draft: Draft) -> dict[str, Any]:
-            given, answer = draft.test.input or "", empty
+            given = draft.test.input or ""
             if referee:
-                solution, path = built(self._bench, main), self._bench.blobs.path
+                solution, path = built(self._bench, main), self._bench.blobs.path(given)
                 with self._bench.slot() as slot:
-                    decision, _ = referee.converse(slot, solution, path(given), path(empty))
-                verdict, cause = decision.verdict, decision.message
+                    decision, _, log = referee.converse(slot, solution, path)
+                verdict, cause, answer = decision.verdict, decision.message, self._bench.blobs.put(log)
             else:
                 run = self._bench.solve(spec, main.program, given, limits)
-                verdict, cause, answer = run.verdict, run.message, run.output or empty
+                verdict, cause, answer = run.verdict, run.message, run.output or ""
             if not verdict.earns_points:
                 message = f"The main solution, {main.path}, gets {verdict} on {draft.title}: {cause}"
                 raise FaultFound(Fault(kind="solution", message=message))

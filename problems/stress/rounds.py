@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from judge.checkers.compare import compare
@@ -59,7 +59,7 @@ class Round:
 class _Attempt:
     failure: Decision | None
     cpu_ms: int
-    output: bytes | None = None
+    output: bytes = b""
 
 
 class Table:
@@ -108,34 +108,34 @@ class Table:
         suspect, trusted, desk = self._pairing.suspect, self._pairing.trusted, self._desk
         ours = self._attempt(suspect, desk.actual)
         theirs = self._attempt(trusted, desk.expected) if trusted else _Attempt(None, 0)
-        if theirs.output is not None and not theirs.failure:
+        if trusted and not theirs.failure:
             evidence["expected"] = desk.expected
-        if ours.output is not None:
-            evidence["actual"] = desk.actual
+        evidence["actual"] = desk.actual
         if trusted and theirs.failure and not _is_excused(trusted, theirs.failure, self._spec):
             raise _fault("solution", trusted, theirs.failure, recipe)
         if ours.failure:
             raise _fault("difference", suspect, ours.failure, recipe)
         if theirs.failure and theirs.failure.verdict is Verdict.TLE:
             return Round(is_inconclusive=True, fingerprint=fingerprint, suspect_ms=ours.cpu_ms)
-        if trusted and not self._spec.checking.interactive:
+        if trusted is None or theirs.failure:  # a checker must at least accept it as its own answer
+            theirs = replace(ours, cpu_ms=0)
+            desk.expected.write(ours.output)
+        if self._spec.checking.use_checker or not self._spec.checking.interactive:
             are_same = ours.output == theirs.output
             if objection := self._judge(desk.actual, desk.expected, are_same):
                 raise _fault("difference", suspect, objection, recipe)
             is_owed = self._spec.stress.both_ways and not are_same
-            if is_owed and (objection := self._judge(desk.expected, desk.actual, are_same)):
+            if trusted and is_owed and (objection := self._judge(desk.expected, desk.actual, are_same)):
                 raise _fault("solution", trusted, objection, recipe)
         return Round(fingerprint=fingerprint, suspect_ms=ours.cpu_ms, trusted_ms=theirs.cpu_ms)
 
     def _attempt(self, solution: JuryProgram, sheet: Sheet) -> _Attempt:
         checking, limits, desk = self._spec.checking, self._spec.limits, self._desk
         executable = built(self._bench, solution)
-        if checking.interactive:  # the sheet stays empty, and is the interactor's answer file
-            decision, outcome = self._pairing.referee.converse(
-                desk.slot, executable, desk.given.path, sheet.path
-            )
-            return _Attempt(None if decision.verdict is Verdict.AC else decision, outcome.cpu_ms)
-        if checking.input_file or checking.output_file:
+        if checking.interactive:
+            decision, outcome, output = self._pairing.referee.converse(desk.slot, executable, desk.given.path)
+            failure = None if decision.verdict is Verdict.AC else decision
+        elif checking.input_file or checking.output_file:
             # The desk has named the streams of the other sandbox. Between its runs, this one is free.
             names = checking.input_file, checking.output_file
             with run_on_input(desk.slot.jury, executable, limits, desk.given.path, (), *names) as run:

@@ -61,7 +61,7 @@ def read_autocode(intake: Intake, name: str) -> ProblemSpec:
         checking=checking,
         statements=statements,
         programs=solutions + tools,
-        case_plan=_case_plan(manifest),
+        case_plan=_case_plan(intake, path, manifest),
         tests=tests,
         scoring=scoring,
         constraints=manifest.constraints,
@@ -149,9 +149,11 @@ def _find_text(intake: Intake, stated: str) -> str | None:
     return next((place for place in places if place in intake.package), None)
 
 
-def _case_plan(manifest: Manifest) -> list[PlannedCase]:
+def _case_plan(intake: Intake, path: str, manifest: Manifest) -> list[PlannedCase]:
     return [
-        PlannedCase(**case.model_dump(include=set(PlannedCase.model_fields), exclude_none=True))
+        intake.build(
+            PlannedCase, path, **case.model_dump(include=set(PlannedCase.model_fields), exclude_none=True)
+        )
         for case in manifest.case_plan
     ]
 

@@ -2,13 +2,13 @@
 
 from typing import Annotated, TypeVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from problems.formats.autocode.manifest import Argument, PackagePath
 from problems.formats.documents import Settings, load_json, validate
 from problems.formats.intake import Intake
 from problems.formats.package import natural_key
-from problems.spec import OutputScenario, Scenarios, ScenarioVerdict, ValidatorScenario
+from problems.spec import OutputScenario, Scenarios, ScenarioVerdict, ValidatorScenario, passable
 
 INVALID_FOLDER = "tests/invalid"
 
@@ -28,7 +28,7 @@ class _Input(Settings):
     category: str = ""
     input: str = ""
     expected_valid: bool
-    args: list[Argument] = []
+    args: Annotated[tuple[Argument, ...], AfterValidator(passable)] = ()
 
 
 class _Output(Settings):
@@ -57,7 +57,7 @@ Document = TypeVar("Document", _Inputs, _Outputs)
 def read_scenarios(intake: Intake, invalid_tests: list[InvalidTest]) -> Scenarios:
     stated = [
         ValidatorScenario(
-            name=each.name, input=intake.store_text(each.input), valid=each.expected_valid, args=(*each.args,)
+            name=each.name, input=intake.store_text(each.input), valid=each.expected_valid, args=each.args
         )
         for each in _document(intake, "validator", _Inputs).scenarios
     ]
