@@ -13,7 +13,7 @@ from django.db.models.functions import Cast
 
 from contests.models import Contest, ContestProblem, Judging, Participant, Submission
 from contests.rules.board import Board, Column, State, make_board
-from contests.rules.standings import ZERO, Attempt, Breakdown, Row, Team
+from contests.rules.standings import ZERO, Attempt, Breakdown, Cell, Row, Team
 from contests.rules.subtasks import Subtasks, subtasks_of
 from judge.verdicts import Verdict
 from problems.judging import obstacles, task_of
@@ -77,6 +77,21 @@ def standings_with(contest: Contest, replacements: Mapping[int, Judging]) -> lis
     return list(_board(contest, problems_of(contest), replacements, True).rows)
 
 
+def own_cells(
+    contest: Contest, team: Participant, problems: Sequence[ContestProblem], *, for_jury: bool
+) -> dict[str, Cell]:
+    """By label, as the team itself knows them: the freeze hides none, but OI rules hide all."""
+    attempts = _attempts(contest, {each.pk: each.label for each in problems}, {}, team)
+    [row] = make_board(
+        contest.rules,
+        [Team(team.pk, team.name)],
+        [Column(each.label) for each in problems],
+        attempts,
+        state=board_state(contest, for_jury=for_jury),
+    ).rows
+    return {problem.label: cell for problem, cell in zip(problems, row.cells, strict=True)}
+
+
 def _board(
     contest: Contest, problems: Sequence[ContestProblem], replacements: Mapping[int, Judging], for_jury: bool
 ) -> Board:
@@ -97,12 +112,17 @@ def _board(
 
 
 def _attempts(
-    contest: Contest, labels: Mapping[int, str], replacements: Mapping[int, Judging]
+    contest: Contest,
+    labels: Mapping[int, str],
+    replacements: Mapping[int, Judging],
+    only: Participant | None = None,
 ) -> list[Attempt]:
     # As text, the groups need parsing only once for all the judgings that have the same.
     is_by_subtask = contest.rules == Contest.Rules.IOI_SUBTASKS
     groups = Cast("judging__groups", TextField()) if is_by_subtask else Value("")
     submissions = counted_submissions(contest).filter(problem__in=list(labels))
+    if only:
+        submissions = submissions.filter(participant=only)
     rows = list(
         submissions.values_list(
             "pk",

@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,11 +11,19 @@ from contests.services.board import touch_board
 from contests.services.finality import locked
 from contests.services.judgings import retry_failed, start_judgings
 from judge.errors import InputError
+from judge.jobs.heartbeat import offered_languages
 from judge.jobs.models import Job
 from judge.jobs.stores import site_blobs
+from judge.languages.base import Language
 from judge.languages.registry import language_named
 from judge.languages.sources import check_submission
 from judge.verdicts import Verdict
+
+
+def languages_of(contest: Contest) -> list[tuple[Language, Decimal]]:
+    """Those that can be submitted in, each with its time multiplier."""
+    allowed = filter(contest.allows_language, offered_languages())
+    return [(language_named(name), contest.time_multiplier(name)) for name in allowed]
 
 
 def is_open_for_practice(problem: ContestProblem) -> bool:

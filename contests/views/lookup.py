@@ -10,7 +10,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from autocode_site.accounts.access import View, signed_in, signed_in_user
-from contests.models import Contest, ContestProblem, Participant, Submission
+from contests.models import Clarification, Contest, ContestProblem, Participant, Submission
 from contests.services.board import problems_of
 
 
@@ -61,7 +61,8 @@ def own_participant(request: HttpRequest, contest: Contest) -> Participant | Non
 def must_register(request: HttpRequest, contest: Contest) -> bool:
     if contest.access != Contest.Access.REGISTERED or contest.is_revealed or is_jury(request, contest):
         return False
-    return own_participant(request, contest) is None
+    team = own_participant(request, contest)
+    return team is None or team.is_practice_only
 
 
 def may_read_problems(request: HttpRequest, contest: Contest) -> bool:
@@ -77,6 +78,24 @@ def get_problem(request: HttpRequest, contest: Contest, label: str) -> ContestPr
         if problem.label == label:
             return problem
     raise Http404
+
+
+def may_read_tutorial(request: HttpRequest, problem: ContestProblem) -> bool:
+    contest = problem.contest
+    if not any(statement.tutorial for statement in problem.revision.spec.statements):
+        return False
+    return is_jury(request, contest) or (
+        contest.shows_tutorials and contest.is_revealed and not problem.running_elsewhere().exists()
+    )
+
+
+def visible_clarifications(request: HttpRequest, contest: Contest) -> QuerySet[Clarification]:
+    found = contest.clarifications.select_related("asker", "problem__revision")
+    found, user = found.defer("problem__revision__content"), signed_in_user(request)
+    if is_jury(request, contest):
+        return found
+    found = found.filter(Q(is_public=True) | Q(asker__user=user) if user else Q(is_public=True))
+    return found if may_read_problems(request, contest) else found.filter(problem=None)
 
 
 def own_submissions(request: HttpRequest, contest: Contest) -> QuerySet[Submission]:

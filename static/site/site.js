@@ -101,3 +101,6 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     document.getElementById("standings")?.scrollTo({ left });
   });
 });
+
+// Password slips and the problem set have a button that prints them.
+document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());

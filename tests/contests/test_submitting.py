@@ -139,6 +139,7 @@ def test_only_attachments_and_the_statements_own_images_are_public(contest, clie
 
 def test_a_late_source_is_refused_but_not_lost(contestant):
     move(ends_at=-1)
+    Contest.objects.update(allows_practice=False)
     page = send(contestant, "# too late").text
     assert ("not running" in page, "# too late" in page) == (True, True)
 

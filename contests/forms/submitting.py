@@ -5,13 +5,12 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from contests.models import Contest
+from contests.services.submitting import languages_of
 from judge.errors import InputError
-from judge.jobs.heartbeat import offered_languages
 from judge.languages.registry import LANGUAGES
 from judge.languages.sources import MAX_SOURCE_BYTES, check_submission
 from judge.languages.suffixes import language_of
 from problems.forms.fields import CodeField
-from problems.models import Problem
 
 
 class SubmitForm(forms.Form):
@@ -22,9 +21,9 @@ class SubmitForm(forms.Form):
         error_messages={"invalid_choice": _("%(value)s is not a language that is judged here.")},
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, contest: Contest, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["language"].choices = [(name, LANGUAGES[name].title) for name in offered_languages()]  # type: ignore[attr-defined]
+        self.fields["language"].choices = [(each.id, each.title) for each, _ in languages_of(contest)]  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -51,26 +50,3 @@ class SubmitForm(forms.Form):
                 "%(name)s does not look like a file of %(language)s. Choose its language, and the file again."
             )
             self.add_error("language", message % {"name": name, "language": LANGUAGES[chosen].title})
-
-
-class ContestForm(forms.ModelForm[Contest]):
-    class Meta:
-        model = Contest
-        fields = ["title", "slug", "starts_at", "ends_at", "rules", "description"]
-        widgets = {
-            "starts_at": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
-            "ends_at": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
-            "description": forms.Textarea({"rows": 4}),
-        }
-
-
-class AddProblemForm(forms.Form):
-    problem = forms.ModelChoiceField(Problem.objects.none(), label=_("Problem"), empty_label=None)
-    label = forms.SlugField(
-        label=_("Label"), max_length=20, required=False, help_text=_("If empty, the next letter.")
-    )
-
-    def __init__(self, contest: Contest, *args: Any) -> None:
-        super().__init__(*args)
-        self.choices = Problem.objects.filter(revisions__number=1).exclude(uses__contest=contest)
-        self.fields["problem"].queryset = self.choices  # type: ignore[attr-defined]
