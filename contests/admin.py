@@ -1,7 +1,17 @@
 from django.contrib import admin
 
 from autocode_site.accounts.admin import ReadOnlyAdmin
-from contests.models import Clarification, Contest, ContestProblem, Judging, Participant, Rejudge, Submission
+from contests.models import (
+    Clarification,
+    Contest,
+    ContestProblem,
+    Grading,
+    Judging,
+    Participant,
+    Rejudge,
+    Submission,
+    Trial,
+)
 
 
 @admin.register(Contest)
@@ -53,3 +63,17 @@ class ClarificationAdmin(ReadOnlyAdmin):
     list_display = ["id", "contest", "is_public", "asked_at", "answered_at"]
     list_filter = ["contest", "is_public"]
     search_fields = ["question", "answer"]
+
+
+@admin.register(Grading)
+class GradingAdmin(ReadOnlyAdmin):
+    list_display = ["name", "contest", "status", "total", "author", "created_at"]
+    list_filter = ["status", "contest"]
+    search_fields = ["name"]
+
+
+@admin.register(Trial)
+class TrialAdmin(ReadOnlyAdmin):
+    list_display = ["id", "user", "problem__label", "language", "for_jury", "created_at"]
+    list_filter = ["problem__contest", "language"]
+    search_fields = ["=id", "user__username"]

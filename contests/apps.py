@@ -7,4 +7,5 @@ class ContestsConfig(AppConfig):
     name = "contests"
 
     def ready(self) -> None:
-        import_module("contests.tasks")  # registers the kinds of job
+        for name in ("tasks", "services.grading", "services.trials"):  # each registers a kind of job
+            import_module(f"contests.{name}")

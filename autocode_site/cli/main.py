@@ -2,7 +2,19 @@ import sys
 
 import typer
 
-from autocode_site.cli import audit, doctor, generate, judge, new, site, stress, verify
+from autocode_site.cli import (
+    audit,
+    debug,
+    doctor,
+    generate,
+    grade,
+    judge,
+    new,
+    site,
+    standings,
+    stress,
+    verify,
+)
 from autocode_site.cli.output import Exit, complain
 from judge.errors import InputError, JudgeError
 
@@ -19,9 +31,12 @@ app.command("new")(new.new)
 app.command("generate")(generate.generate_tests)
 app.command("stress")(stress.stress_test)
 app.command("judge")(judge.judge_sources)
+app.command("grade")(grade.grade)
+app.command("debug")(debug.debug)
 app.command("verify")(verify.verify)
 app.command("audit")(audit.audit)
 app.command("import")(site.import_problems)
+app.command("standings")(standings.standings)
 app.command("doctor")(doctor.doctor)
 app.command(
     "manage",

@@ -71,7 +71,11 @@ def cell(request: HttpRequest, slug: str, team: int, label: str) -> HttpResponse
     context = {
         "participant": participant,
         "problem": problem,
-        "tries": [(each, feedback_on(each.judging, for_jury=for_jury)) for each in latest if each.judging],
+        "tries": [
+            (each, feedback_on(each.judging, for_jury=for_jury, contest=contest))
+            for each in latest
+            if each.judging
+        ],
         "earlier": max(0, count - _TRIES_IN_A_CELL),
     }
     return page(

@@ -23,9 +23,10 @@ _READ_BYTES = 1 << 16
 
 
 class Turn(Frozen):
-    number: int  # from 1. The middle of a long dialogue is left out
+    number: int  # from 1
     speaker: Speaker
     text: str
+    skipped: int = 0  # turns before it: the middle of a long dialogue is left out
 
 
 @dataclass
@@ -47,9 +48,15 @@ class Recording:
 
     @property
     def turns(self) -> tuple[Turn, ...]:
+        kept = [*self._first, *self._last]
         return tuple(
-            Turn(number=said.number, speaker=said.speaker, text=printable(said.head, _TURN_CHARACTERS))
-            for said in (*self._first, *self._last)
+            Turn(
+                number=said.number,
+                speaker=said.speaker,
+                text=printable(said.head, _TURN_CHARACTERS),
+                skipped=said.number - before - 1,
+            )
+            for before, said in zip([0, *(each.number for each in kept)], kept, strict=False)
         )
 
     def relay_ms(self) -> int:
