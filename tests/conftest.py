@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -10,15 +11,17 @@ from judge.store import FolderBlobs
 
 pytest_plugins = ["tests.site_fixtures", "tests.served"]
 
+NO_REFERENCE_DATA = "the reference data is not beside the checkout"
+
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
-    """In CI every program is installed, so a test that skips is a test that fails."""
+    """In CI every program is installed, so a test that skips fails, unless it lacks data of others."""
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and os.environ.get("CI") and NO_REFERENCE_DATA not in str(report.longrepr):
         report.outcome = "failed"
         report.longrepr = f"No test may skip in CI: {report.longrepr}"
     return report
@@ -35,6 +38,17 @@ def shared_folder(tmp_path_factory):
 def engine(shared_folder):
     with Engine(FolderBlobs(shared_folder / "files"), shared_folder / "cache", Config().aids) as engine:
         yield engine
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """Others' files, which we may not commit. Gives the path of a part of them."""
+
+    def find(part):
+        path = Path(__file__).resolve().parents[2] / "shared" / part
+        return path if path.exists() else pytest.skip(f"{NO_REFERENCE_DATA}: {path}")
+
+    return find
 
 
 @pytest.fixture(scope="session")

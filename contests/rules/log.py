@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from unicodedata import normalize
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -27,7 +28,7 @@ _SCORE_MODES = {
     "sum over subtasks of the best score on that subtask": "ioi_subtasks",
     "last submission": "oi",
 }
-_Count = Annotated[int, Field(ge=0, le=10**15, strict=True)]
+_Count = Annotated[int, Field(ge=0, le=10**15)]
 
 
 class Settings(BaseModel):
@@ -118,7 +119,7 @@ def _text(path: Path) -> str:
     try:
         if not path.is_file():
             raise InputError(f"{path}: there is no such file")
-        return decode_prose(path.read_bytes())
+        return normalize("NFC", decode_prose(path.read_bytes()))  # or one name could be two teams
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
 
