@@ -14,6 +14,7 @@ from problems.formats.text import decode_prose
 MAX_BYTES = 2 << 20
 MAX_TEAMS = 5000
 _DELIMITERS = ",;\t|，"
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b]")
 _TITLE_LINES = 30  # that may come before the headings
 # For each column, the headings that mean it, best first, in lower case and with letters only.
 _HEADINGS = {
@@ -60,7 +61,7 @@ def read_roster(text: str) -> Roster:
     delimiter, first_line, headings = _find_headings(text)
     columns = _columns(headings)
     entries = []
-    for line, cells in _rows(text, delimiter, first_line):
+    for line, cells in _rows(text, delimiter, first_line, len(headings)):
         if not any(cells) or _is_remark(cells, headings):
             continue
         if any(cells[len(headings) :]):
@@ -106,20 +107,19 @@ def _columns(headings: list[str]) -> dict[str, int]:
     return {column: indexes[0] for column, indexes in found.items() if indexes}
 
 
-def _reader(text: str, delimiter: str) -> "Iterator[list[str]]":
+def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
 
 
-def _rows(text: str, delimiter: str, after: int) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, delimiter: str, after: int, width: int) -> Iterator[tuple[int, list[str]]]:
     """Each with the number of its first line."""
     rest = "".join(islice(io.StringIO(text), after, None)).removesuffix("\n") + "\n"
-    line = after + 1
+    line, is_unbalanced = after + 1, rest.count('"') % 2
     try:
         for cells in _reader(rest, delimiter):
             # An unclosed quote would quietly swallow the teams below it.
-            if any("\n" in cell and (delimiter in cell or rest.count('"') % 2) for cell in cells) and (
-                rest.count('"') % 2 or any(cell.count(delimiter) > 2 for cell in cells)
-            ):
+            broken = [cell.partition("\n")[2] for cell in cells if "\n" in cell]
+            if broken and (is_unbalanced or any(each.count(delimiter) >= width - 1 for each in broken)):
                 raise csv.Error
             yield line, [_tidy(cell) for cell in cells]
             line += 1 + sum(cell.count("\n") for cell in cells)
@@ -128,17 +128,17 @@ def _rows(text: str, delimiter: str, after: int) -> Iterator[tuple[int, list[str
 
 
 def _is_remark(cells: list[str], headings: list[str]) -> bool:
-    """A comment, a ruled line, or the headings once more."""
+    """A comment, a rule or a fence, or the headings once more."""
     filled = [cell for cell in cells if cell]
     return (
         (len(filled) == 1 and cells[0].startswith("# "))
-        or all(re.fullmatch(r"[-=:]{3,}", cell) for cell in filled)
+        or all(re.fullmatch(r"[-=:]{3,}|```", cell) for cell in filled)
         or [cell.casefold() for cell in filled] == [cell.casefold() for cell in headings if cell]
     )
 
 
 def _tidy(cell: str) -> str:
-    cell = " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").split())
+    cell = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", cell)).split())
     # The two ways in which a spreadsheet is told that a cell is text.
     return re.sub(r"^'(?=[=+\-@]|\d+$)", "", re.sub(r'^="(.*)"$', r"\1", cell))
 
@@ -146,5 +146,6 @@ def _tidy(cell: str) -> str:
 def _entry(line: int, row: dict[str, str]) -> Entry:
     parts = [row.get("first_name", ""), row.get("last_name", "")]
     name = row.get("name") or " ".join(filter(None, parts))
+    row["status"] = unicodedata.normalize("NFKC", row.get("status", "")).rstrip(".").lower()
     details = (row.get(column, "") for column in ("institution", "category", "status", "password"))
     return Entry(line, row.get("username", ""), name, *details)

@@ -61,7 +61,7 @@ def plan_enrolment(contest: Contest, entries: Sequence[Entry]) -> list[Enrolment
         team = teams.get(user.pk) or Participant(contest=contest, name=user.name)
         for column in _DETAILS:
             if value := getattr(entry, column):
-                setattr(team, column, value.lower() if column == "status" else value)
+                setattr(team, column, value)
         plan.append(Enrolment(entry, user, team, _errors(entry, user, team)))
     uses = Counter(_identity(each.entry) for each in plan)
     for each in plan:
