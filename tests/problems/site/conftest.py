@@ -38,7 +38,7 @@ class Desk:
     def save(self, page, name, changes=(), **more):
         return self.post(page, **self.open(page, name) | dict(changes) | more)
 
-    def add_row(self, page, name, **fields):
+    def add_row(self, page, name, /, **fields):
         last = self.open(page, name)[f"{name}-TOTAL_FORMS"] - 1
         return self.save(page, name, {f"{name}-{last}-{key}": value for key, value in fields.items()})
 
