@@ -14,14 +14,17 @@ from judge.jobs.heartbeat import offered_languages
 from judge.languages.registry import LANGUAGES
 from problems.models import Problem
 
+# With any step a browser shows seconds only where there are some, and saving does not lose them.
+_MOMENT = forms.DateTimeInput({"type": "datetime-local", "step": "any"}, "%Y-%m-%dT%H:%M:%S")
+
 
 class ContestForm(forms.ModelForm[Contest]):
     class Meta:
         model = Contest
         fields = ["title", "slug", "starts_at", "ends_at", "rules", "access", "description"]
         widgets = {
-            "starts_at": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
-            "ends_at": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+            "starts_at": _MOMENT,
+            "ends_at": _MOMENT,
             "description": forms.Textarea({"rows": 4}),
         }
 

@@ -24,11 +24,10 @@ def save_contest(contest: Contest) -> None:
         return
     before = locked(contest.pk)
     contest.is_unfrozen = before.is_unfrozen and contest.phase == "ended"
-    if before.is_frozen and before.freezes_at and contest.freeze_minutes == before.freeze_minutes:
+    is_extended = contest.ends_at > before.ends_at and contest.phase != "upcoming"
+    if is_extended and before.is_frozen and contest.freeze_minutes == before.freeze_minutes:
         # A freeze that has begun keeps its moment: a later one would show the results in between.
-        frozen_for = ceil((contest.ends_at - before.freezes_at) / timedelta(minutes=1))
-        if contest.phase != "upcoming" and contest.ends_at > before.ends_at:
-            contest.freeze_minutes = frozen_for
+        contest.freeze_minutes += ceil((contest.ends_at - before.ends_at) / timedelta(minutes=1))
     # Workers raise the board's version meanwhile, and writing back an older one would repeat a version.
     editable = [field.name for field in Contest._meta.fields if field.editable and not field.primary_key]
     contest.save(update_fields=[*editable, "is_unfrozen"])

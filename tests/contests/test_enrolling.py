@@ -18,7 +18,7 @@ PLAIN = 'username,name,institution\nzoe,"Zoë, Ann",Liège\n007,Moles,\n'
         PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
         PLAIN.replace("\n", "\r").encode("cp1252"),
         "Login\tTeam name\tSchool\r\nzoe\tZoë, Ann\tLiège\r\n007\tMoles\r\n".encode("utf-16"),
-        'sep=;\nSpring teams;;\n\nUniversity;Team;User name\nLiège;Zoë, Ann;zoe\n;;\n;Moles;="007"\n'.encode(),
+        'sep=;\nTeams;;\n\nUniversity;Team;User name\nLiège;Zoë, Ann;zoe\n;;\n;Moles;="007"\n'.encode(),
         '#, Name, Username*, Institution\n1, "Zoe\u0308,\nAnn", zoe\xa0, Liège\n2, Moles, \'007,,,'.encode(),
         'First name,Last name,Login,School\n"Zoë,",Ann,zoe,Liège\nMoles,,007,\n'.encode(),
         f"```csv\n{PLAIN}```\n".replace("Moles", "\x1b[32mMoles\x1b[0m").encode(),
@@ -61,7 +61,8 @@ def signs_in(username, password):
 
 def test_an_import_is_previewed_and_then_gives_slips(contest, organiser, contestant):
     old_hash = contestant.user.password
-    text = "username,team,category,status,password,shirt\n,=1+1 <i>,Junior,Unofficial\nCLEO,Cats,,,x\ndan,,,,open-sesame"
+    text = "username,team,category,status,password,shirt\n"
+    text += ",=1+1 <i>,Junior,Unofficial\nCLEO,Cats,,,x\ndan,,,,open-sesame"
     preview = organiser.post(IMPORT, {"file": SimpleUploadedFile("teams.csv", text.encode())})
     assert all(each in preview.text for each in ("Import 3 teams", "left out: shirt", "=1+1 &lt;i&gt;"))
     assert not Participant.objects.exists()
