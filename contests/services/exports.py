@@ -56,12 +56,11 @@ def _entries(contest: Contest, board: Board, for_jury: bool) -> Iterator[Entry]:
         if not judging or not judging.is_final or (concealed_from is not None and time_ms >= concealed_from):
             yield Entry(submission.participant_id, submission.problem.label, None, time_ms)
         else:
-            judging.submission = submission
             yield _entry(submission, judging, time_ms, for_jury)
 
 
 def _entry(submission: Submission, judging: Judging, time_ms: int, for_jury: bool) -> Entry:
-    feedback = feedback_on(judging, for_jury=for_jury)
+    feedback = feedback_on(judging, for_jury=for_jury, contest=submission.problem.contest)
     language = LANGUAGES.get(submission.language)
     return Entry(
         submission.participant_id,
@@ -122,7 +121,7 @@ def sources_zip(contest: Contest) -> IO[bytes]:
             name = f"{folder}/{label}/{each.pk}{PurePosixPath(each.file_name).suffix}"
             archive.writestr(name, site_blobs().path(each.source).read_bytes())
             time_ms = (each.received_at - contest.starts_at) // timedelta(milliseconds=1)
-            result = (
+            result: list[object] = (
                 [judging.verdict, plain_number(Fraction(judging.score))]
                 if judging and judging.is_final
                 else ["PENDING", None]

@@ -98,8 +98,20 @@ def test_oi_hides_every_result_until_the_end_and_then_counts_the_last(shown, con
     finish(first, AC)
     finish(last, WA)
     assert shown(contest) == before
-    own_cell = contestant.get(f"/contests/c/scoreboard/{first.submission.participant_id}/A/").text
-    assert ("Pending" in own_cell, "Accepted" in own_cell, "Wrong answer" in own_cell) == (True, False, False)
+
+    def own_pages():
+        paths = ["", "problems/A/", "submissions/", f"submissions/{last.submission_id}/"]
+        paths.append(f"scoreboard/{last.submission.participant_id}/A/")
+        pages = [contestant.get(f"/contests/c/{path}") for path in paths]
+        assert {page.status_code for page in pages} == {200}
+        return [re.sub(r"[A-Za-z0-9]{64}|data-seconds-left[^/]*", "", page.text) for page in pages]
+
+    own = own_pages()
+    finish(first, outcome("TLE"))
+    finish(last, AC)
+    assert own_pages() == own
+    finish(first, AC)
+    finish(last, WA)
     # Only the clock moves: nothing tells the board.
     Contest.objects.update(ends_at=timezone.now() - timedelta(seconds=1))
     assert ">10<small>2 tries" in shown(contest)["board"]
