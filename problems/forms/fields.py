@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 from pydantic import TypeAdapter, ValidationError
 
 from judge.jobs.stores import site_blobs
@@ -50,10 +51,9 @@ class PointsField(forms.CharField):
 class ArgumentsField(forms.CharField):
     """Words, quoted as in a shell. No shell ever sees them."""
 
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(
-            required=False, widget=forms.TextInput({"class": "code", "spellcheck": "false"}), **kwargs
-        )
+    def __init__(self, placeholder: StrOrPromise = "", **kwargs: Any) -> None:
+        widget = forms.TextInput({"class": "code", "spellcheck": "false", "placeholder": placeholder})
+        super().__init__(required=False, widget=widget, **kwargs)
 
     def prepare_value(self, value: Any) -> Any:
         return shlex.join(value) if isinstance(value, tuple | list) else value

@@ -64,10 +64,12 @@ class PlanEditor(RowsEditor):
             label=_("Seed"), min_value=0, max_value=2**63 - 1, initial=1, widget=_narrow(3)
         )
         generator = forms.CharField(label=_("Generator"), required=False, widget=_narrow(4))
-        args = ArgumentsField(label=_("Arguments"))
         subtasks = forms.CharField(label=_("Subtasks"), required=False, widget=_narrow(6))
         group = forms.CharField(label=_("Group"), required=False, max_length=200, widget=_narrow(7))
-        purpose = forms.CharField(label=_("Purpose"), required=False, widget=_narrow(22))
+        args = ArgumentsField(label=_("Arguments"), placeholder=_("Arguments"))
+        purpose = forms.CharField(
+            label=_("Purpose"), required=False, widget=_narrow(22, placeholder=_("Purpose"))
+        )
 
     def shown(self, spec: ProblemSpec) -> Sequence[Values]:
         return [{**dict(case), "subtasks": write_list(case.subtasks)} for case in spec.case_plan]

@@ -1,6 +1,7 @@
 """Drawing gates and their evidence."""
 
-from itertools import chain, cycle
+import math
+from itertools import chain, count, cycle
 from typing import Any
 
 from django import template
@@ -60,20 +61,24 @@ def labelled(field: BoundField) -> str:
 @register.inclusion_tag("problems/chart.html")
 def draw_chart(chart: Chart) -> dict[str, Any]:
     points = [point for series in chart.series for point in series.points]
+    least = min((size for size, _ms in points if size > 0), default=1)
     widest = max((size for size, _ms in points), default=0) or 1
     slowest = max((ms for _size, ms in points), default=0) or 1
     limit = chart.time_limit_ms if chart.time_limit_ms and chart.time_limit_ms <= 4 * slowest else None
-    top = 1.05 * max(slowest, limit or 0)
+    times = _round_steps(max(slowest, limit or 0))
+    # Sizes that double would otherwise crowd at the left edge.
+    is_log = widest > 1000 * least
+    scale = (lambda size: math.log10(max(size, 1))) if is_log else float
+    sizes = [10**step for step in _round_steps(scale(widest))] if is_log else _round_steps(widest)
 
     def place(size: float, ms: float) -> tuple[int, int]:
-        x = _LEFT + size / widest * (_WIDTH - _LEFT - 3 * _MARGIN)
-        return round(x), round(_HEIGHT - _BOTTOM - ms / top * (_HEIGHT - _BOTTOM - _MARGIN))
+        x = _LEFT + scale(size) / scale(sizes[-1]) * (_WIDTH - _LEFT - 3 * _MARGIN)
+        return round(x), round(_HEIGHT - _BOTTOM - ms / times[-1] * (_HEIGHT - _BOTTOM - _MARGIN))
 
-    steps = [index / 4 for index in range(5)]
     return {
         "chart": chart,
-        "x_ticks": [(place(step * widest, 0)[0], f"{step * widest:.3g}") for step in steps],
-        "y_ticks": [(place(0, step * top)[1], f"{step * top:,.{int(top < 10)}f}") for step in steps],
+        "x_ticks": [(place(size, 0)[0], f"{size:,}" if size < 10**7 else f"{size:.2g}") for size in sizes],
+        "y_ticks": [(place(0, ms)[1], f"{ms:,}") for ms in times],
         "limit_y": limit and place(0, limit)[1],
         "series": [
             {
@@ -100,3 +105,9 @@ def draw_matrix(matrix: Matrix) -> dict[str, Any]:
         "rows": [(row, [row.cells[index] for index in columns] if row.cells else []) for row in matrix.rows],
         "omitted": len(matrix.tests) - len(columns),
     }
+
+
+def _round_steps(most: float) -> list[int]:
+    """From 0 to `most` or a little more, in at most six steps of 1, 2 or 5 times a power of ten."""
+    step = next(size for power in count() for first in (1, 2, 5) if 6 * (size := first * 10**power) >= most)
+    return [index * step for index in range(max(1, math.ceil(most / step)) + 1)]
