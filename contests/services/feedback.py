@@ -78,6 +78,10 @@ class ShownRun:
     input: str | None  # None: it is secret
 
 
+class _SecretFromHere(Exception):
+    pass
+
+
 def feedback_on(judging: Judging, *, for_jury: bool, contest: Contest | None = None) -> Feedback:
     """`contest` saves looking it up."""
     if for_jury:
@@ -134,7 +138,7 @@ def _while_hidden(judging: Judging) -> Feedback:
     is_moving = not results
 
     def stop(*_: object) -> NoReturn:
-        raise StopIteration
+        raise _SecretFromHere
 
     def result_of(test: Case, upcoming: object) -> TestResult:
         nonlocal is_moving
@@ -144,7 +148,7 @@ def _while_hidden(judging: Judging) -> Feedback:
         opening[test.name] = results[test.name]
         return results[test.name]
 
-    with suppress(StopIteration):  # the scorer asks for tests in the order in which they were judged
+    with suppress(_SecretFromHere):  # the scorer asks for tests in the order in which they were judged
         Scorer(task_of(spec)).evaluate(result_of, stop)
     tests = [test for name, test in _shown_tests(spec, opening, False).items() if name in opening]
     tree = [ShownGroup("", tests)] if tests else []

@@ -67,7 +67,10 @@ def known_contestants(contest: Contest, plan: Plan) -> dict[str, Participant]:
 
 @transaction.atomic
 def start_grading(grading: Grading, choices: Mapping[int, str]) -> None:
-    contest, plan = locked(grading.contest_id), Plan.model_validate(grading.plan).amended(choices)
+    contest, waiting = locked(grading.contest_id), Grading.objects.filter(pk=grading.pk)
+    if not waiting.filter(status=Grading.Status.PREVIEW).exists():
+        raise InputError(_("This upload has been started or cancelled already."))
+    plan = Plan.model_validate(grading.plan).amended(choices)
     if not set(plan.problems) <= set(contest.problems.values_list("label", "pk")):
         raise InputError(_("The contest's problems have changed. Upload the zip again."))
     if not plan.total:
@@ -75,10 +78,9 @@ def start_grading(grading: Grading, choices: Mapping[int, str]) -> None:
     job = queue.enqueue(
         ENTER_FOLDERS, {"grading": grading.pk}, owner=f"grading {grading.pk}", priority=Job.Priority.ATTENDED
     )
-    waiting = Grading.objects.filter(pk=grading.pk, status=Grading.Status.PREVIEW)
-    changes = {"plan": plan.model_dump(mode="json"), "total": plan.total, "job": job}
-    if not waiting.update(status=Grading.Status.STARTED, **changes):
-        raise InputError(_("This upload has been started or cancelled already."))
+    waiting.update(
+        status=Grading.Status.STARTED, plan=plan.model_dump(mode="json"), total=plan.total, job=job
+    )
 
 
 @transaction.atomic

@@ -48,11 +48,23 @@ def side_by_side(comparator: Comparator, output: Path, answer: Path | None) -> S
     with output.open("rb") as left, (answer or Path(os.devnull)).open("rb") as right:
         files = (Span(file.fileno(), 0, os.fstat(file.fileno()).st_size) for file in (left, right))
         pairs = list(islice(zip_longest(*(_lines_from(file, start) for file in files)), _LINES + 1))
-        rows = tuple(
-            _row(comparator, number, found, expected, first)
-            for number, (found, expected) in enumerate(pairs[:_LINES], start)
-        )
-    return SideBySide(rows=rows, first_difference=first, goes_on=len(pairs) > _LINES)
+        shown = dict(enumerate(pairs[:_LINES], start))
+        places = _places(comparator, shown, first) if first else {}
+        rows = tuple(_row(number, *pair, places.get(number)) for number, pair in shown.items())
+    return SideBySide(rows=rows, first_difference=min(places, default=None), goes_on=len(pairs) > _LINES)
+
+
+def _places(
+    comparator: Comparator, pairs: dict[int, tuple[Span | None, Span | None]], first: int
+) -> dict[int, tuple[int, int]]:
+    """Where each pair of lines parts. When the output just ends, `first` may be a line early, or late."""
+    first, nothing, places = min(first, max(pairs)), Span(0, 0, 0), {}
+    for number, (found, expected) in pairs.items():
+        if number >= first and (
+            place := _parting(comparator, found or nothing, expected or nothing, thorough=number == first)
+        ):
+            places[number] = place
+    return places or {first: (0, 0)}
 
 
 def _lines_from(file: Span, number: int) -> Iterator[Span]:
@@ -71,14 +83,7 @@ def _after_newlines(file: Span, offset: int, count: int) -> int:
     return offset
 
 
-def _row(
-    comparator: Comparator, number: int, found: Span | None, expected: Span | None, first: int | None
-) -> Row:
-    places: tuple[int, int] | None = None
-    if first is not None and number >= first:
-        nothing = Span(0, 0, 0)
-        places = _parting(comparator, found or nothing, expected or nothing, thorough=number == first)
-        places = places or ((0, 0) if number == first else None)
+def _row(number: int, found: Span | None, expected: Span | None, places: tuple[int, int] | None) -> Row:
     left, right = places or (None, None)
     return Row(
         number=number, found=_excerpt(found, left), expected=_excerpt(expected, right), differs=bool(places)
@@ -89,8 +94,8 @@ def _parting(
     comparator: Comparator, found: Span, expected: Span, *, thorough: bool
 ) -> tuple[int, int] | None:
     """Where two lines begin to differ, in each. Unless `thorough`, it looks one chunk past what is equal."""
-    same = common_prefix(found, expected) if len(found) and len(expected) else 0
-    start = token_start_before(found, same) if same else 0
+    same = common_prefix(found, expected)
+    start = token_start_before(found, same) if same and found[same - 1 : same].strip() else same
     if comparator.kind == "lines" or comparator.space_sensitive:
         if not any(chunk.strip(b" \t\r") for line in (found, expected) for chunk in chunks(line, same)):
             return None

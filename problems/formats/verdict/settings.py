@@ -1,6 +1,7 @@
 """What problem.json may say. The fields keep Verdict's spelling."""
 
 from decimal import Decimal
+from fractions import Fraction
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -35,7 +36,7 @@ class ListedTest(Settings):
     answer: str | None = None
     inputText: str | None = None
     answerText: str | None = None
-    points: Points = Field(default=1, validate_default=True)  # type: ignore[assignment]
+    points: Points = Fraction(1)
     subtask: Id | None = None
     validator: str | None = None  # Verdict never runs it
 
