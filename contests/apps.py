@@ -7,5 +7,5 @@ class ContestsConfig(AppConfig):
     name = "contests"
 
     def ready(self) -> None:
-        for name in ("tasks", "services.grading", "services.trials"):  # each registers a kind of job
+        for name in ("tasks", "services.grading", "services.rejudging", "services.trials"):  # kinds of job
             import_module(f"contests.{name}")

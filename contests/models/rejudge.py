@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from autocode_site.accounts.models import User
 from contests.models.contest import Contest, ContestProblem
+from judge.jobs.models import Job
 from problems.models import Revision
 
 
@@ -29,6 +30,8 @@ class Rejudge(models.Model):
     problem = models.ForeignKey(ContestProblem, models.CASCADE, null=True, blank=True, related_name="moves")
     from_revision = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+")
     to_revision = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+")
+    # While it is set, this job is still queueing the submissions of a large rejudge.
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     author = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, blank=True)

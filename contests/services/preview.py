@@ -37,6 +37,8 @@ def progress_of(rejudge: Rejudge) -> Progress:
         done=Count("pk", filter=~Q(verdict__in=["", Verdict.JE])),
         failed=Count("pk", filter=Q(verdict=Verdict.JE)),
     )
+    if rejudge.is_open and rejudge.job:
+        counts["total"] = len(rejudge.job.arguments["submissions"])
     return Progress(**counts)
 
 

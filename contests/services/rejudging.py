@@ -15,9 +15,13 @@ from contests.services.finality import locked
 from contests.services.judgings import discard, jobs_of, start_judgings
 from judge.errors import InputError
 from judge.jobs import queue
+from judge.jobs.kinds import JobKind, Publish, register
 from judge.jobs.models import Job
+from judge.steps import Context, Done, State
 from judge.verdicts import Verdict
 from problems.models import Revision
+
+BATCH = 500  # submissions queued in one transaction, for which live submissions must wait
 
 
 @transaction.atomic
@@ -64,7 +68,7 @@ def start_move(entry: ContestProblem, revision: Revision, author: User | None) -
 
 def latecomers(rejudge: Rejudge) -> QuerySet[Submission]:
     """Those that a move's preview lacks, since they were sent after it began."""
-    if rejudge.problem is None:
+    if rejudge.problem is None or rejudge.job_id:
         return Submission.objects.none()
     return rejudge.problem.submissions.exclude(pk__in=rejudge.judgings.values("submission"))
 
@@ -74,7 +78,8 @@ def apply_rejudge(rejudge: Rejudge) -> None:
     contest = locked(rejudge.contest_id)
     _close(rejudge, Rejudge.Status.APPLIED)
     judgings = rejudge.judgings.all()
-    if judgings.filter(verdict__in=["", Verdict.JE]).exists():
+    rejudge.refresh_from_db(fields=["job"])
+    if rejudge.job_id or judgings.filter(verdict__in=["", Verdict.JE]).exists():
         raise InputError(_("Some submissions have no new verdict yet, so the rejudge cannot be applied."))
     if rejudge.problem_id:
         start_judgings(contest, _oldest_first(latecomers(rejudge)), Job.Priority.LIVE, rejudge)
@@ -109,13 +114,40 @@ def cancel_emptied(contest: Contest) -> None:
 
 
 def _begin(rejudge: Rejudge, submissions: QuerySet[Submission]) -> Rejudge:
-    contest, chosen = rejudge.contest, _oldest_first(submissions)
+    contest, chosen = rejudge.contest, list(submissions.order_by("pk").values_list("pk", flat=True))
+    if _open(contest).exclude(job=None).exists():
+        raise InputError(_("Another rejudge is still starting. Try again in a moment, or cancel it."))
     discard(Judging.objects.filter(rejudge__in=_open(contest), submission__in=submissions.values("pk")))
     cancel_emptied(contest)
+    if len(chosen) > BATCH:
+        owner, priority = f"contest {contest.pk}", Job.Priority.ATTENDED
+        rejudge.job = queue.enqueue(QUEUE_REJUDGE, {"submissions": chosen}, owner=owner, priority=priority)
     rejudge.save()
-    priority = Job.Priority.ATTENDED if len(chosen) == 1 else Job.Priority.BACKGROUND
-    start_judgings(contest, chosen, priority, rejudge)
+    _queue(rejudge, chosen[:BATCH], Job.Priority.ATTENDED if len(chosen) == 1 else Job.Priority.BACKGROUND)
     return rejudge
+
+
+def _queue(rejudge: Rejudge, chosen: list[int], priority: int) -> None:
+    submissions = Submission.objects.filter(pk__in=chosen).exclude(judgings__rejudge=rejudge)
+    start_judgings(rejudge.contest, _oldest_first(submissions), priority, rejudge)
+
+
+@transaction.atomic
+def _queue_next_batch(job: Job, context: Context, publish: Publish) -> State | Done[None]:
+    chosen, start = job.arguments["submissions"], job.state.get("next", BATCH)
+    rejudge = Rejudge.objects.select_for_update().filter(job=job, status=Rejudge.Status.OPEN).first()
+    if rejudge is None:
+        return Done(None)
+    _queue(rejudge, chosen[start : start + BATCH], Job.Priority.BACKGROUND)
+    if start + BATCH < len(chosen):
+        return {"next": start + BATCH}
+    Rejudge.objects.filter(pk=rejudge.pk).update(job=None)
+    return Done(None)
+
+
+def _give_up(job: Job) -> None:
+    for rejudge in Rejudge.objects.filter(job=job, status=Rejudge.Status.OPEN):
+        cancel_rejudge(rejudge)
 
 
 def _open(contest: Contest) -> QuerySet[Rejudge]:
@@ -129,3 +161,6 @@ def _close(rejudge: Rejudge, status: Rejudge.Status) -> None:
 
 def _oldest_first(submissions: QuerySet[Submission]) -> list[Submission]:
     return list(submissions.select_related(None).order_by("pk").only("participant", "problem", "language"))
+
+
+QUEUE_REJUDGE = register(JobKind("queue a rejudge", _queue_next_batch, on_failed=_give_up))

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from contests.models import Contest, Judging, Rejudge, Submission
+from contests.services import rejudging
 from contests.services.board import board_of
 from contests.services.organising import add_problem
 from contests.services.rejudging import apply_rejudge, start_rejudge
@@ -197,6 +198,27 @@ def test_pitfall_33_rejudges_neither_race_nor_starve(contest, contestant, django
         each.judging for each in Submission.objects.select_related("judging")
     }
     assert not Job.objects.filter(status="failed").exists()
+
+
+def test_a_large_rejudge_is_queued_in_batches(organiser, contestant, work_off, monkeypatch):
+    monkeypatch.setattr(rejudging, "BATCH", 1)
+    for _ in range(3):
+        send(contestant)
+    queue.cancel(Job.objects.all())
+    cancelled = organiser.post(REJUDGES).url
+    assert "still starting" in organiser.post(REJUDGES).text
+    organiser.post(cancelled, {"cancel": ""})
+    work_off()
+
+    address = organiser.post(REJUDGES).url
+    held_up = queue.claim("slow")
+    work_off()
+    assert "1 of 3 judged" in organiser.post(address, {"apply": ""}, follow=True).text
+    assert current("verdict") == [("",)] * 3
+    queue.pause(held_up, {"next": 0}, {})  # as if a batch were queued twice
+    work_off()
+    organiser.post(address, {"apply": ""})
+    assert (current("verdict"), Judging.objects.count()) == ([("AC",)] * 3, 6)
 
 
 def test_the_queue_lists_live_work_first(organiser, contestant):
