@@ -30,6 +30,7 @@ _STDERR_CHARACTERS = 4000
 
 class Inspection(Frozen):
     result: TestResult
+    input: Digest | None = None  # the test's
     stderr: str = ""
     lines: SideBySide | None = None
     output: Digest | None = None  # all of it, if it was to be kept
@@ -65,7 +66,9 @@ def inspect_test(
         return decision, outcome
 
     result = run_test(engine, jury, solution, partial(_advice, engine, task, program), test, run)
-    return Inspection.model_validate({"result": result, "turns": recording.turns, **seen})
+    return Inspection.model_validate(
+        {"result": result, "input": test.input, "turns": recording.turns, **seen}
+    )
 
 
 def inspect_input(engine: Engine, task: Task, program: Program, given: Path) -> Inspection:

@@ -47,7 +47,10 @@ class Problems:
         self.wanted = wanted
         # Later entries win, so a label always means its own problem.
         self._exact = {name: name for name in others}
-        self._exact |= {name: each.label for each in wanted for name in each.names}
+        labels = {_loosely(each.label) for each in wanted}
+        self._exact |= {
+            name: each.label for each in wanted for name in each.names if _loosely(name) not in labels
+        }
         self._exact |= {each.label: each.label for each in wanted}
         self._loose = {_loosely(each.title): each.label for each in wanted if each.title}
         self._loose |= {_loosely(name): label for name, label in self._exact.items()}

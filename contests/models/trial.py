@@ -19,7 +19,7 @@ class Trial(models.Model):
     language = models.CharField(max_length=20)
     source = models.CharField(max_length=64)
     time_multiplier = models.DecimalField(max_digits=5, decimal_places=2, default=1)
-    tests = models.JSONField(default=list)  # their names; none if it runs on `input`
+    tests = models.JSONField(default=list)  # by name. With none, `input` or else the statement's samples
     input = models.CharField(max_length=64, blank=True)
     for_jury = models.BooleanField(default=False)  # it may hold hidden data
     job = models.OneToOneField(Job, models.CASCADE, related_name="+")

@@ -102,13 +102,9 @@ def feedback_on(judging: Judging, *, for_jury: bool, contest: Contest | None = N
 
 
 def runs_of(trial: Trial) -> list[ShownRun]:
-    spec, job = trial.revision.spec, trial.job
-    inputs = {test.name: test.input for test in spec.tests if trial.for_jury or not spec.checking.interactive}
-    runs = map(Inspection.model_validate, (job.result or job.progress).get("runs", []))
-    digests = ((run, inputs.get(run.result.name) if trial.tests else None) for run in runs)
-    return [
-        ShownRun(run, digest and preview(site_blobs(), digest, _INPUT_CHARACTERS)) for run, digest in digests
-    ]
+    """Its job has stored only what its user may see."""
+    runs = map(Inspection.model_validate, (trial.job.result or trial.job.progress).get("runs", []))
+    return [ShownRun(run, run.input and preview(site_blobs(), run.input, _INPUT_CHARACTERS)) for run in runs]
 
 
 def _everything(judging: Judging, *, for_jury: bool) -> Feedback:

@@ -19,9 +19,11 @@ from judge.languages.sources import check_submission
 from judge.languages.workshop import CompileError
 from judge.programs import Program
 from judge.steps import Cancelled, Context, Done, State
-from judge.task import Task
+from judge.task import Case, Task
 from judge.verdicts import Verdict
 from problems.formats import clean_text
+from problems.spec import ProblemSpec
+from problems.statements.samples import Sample, find_samples
 
 MAX_INPUT_BYTES = 256 * 1024
 _MAX_SAMPLES = 10
@@ -36,9 +38,10 @@ def try_source(
     if not contest.allows_language(language_named(language).id):
         raise InputError(_("%(language)s is not allowed in this contest") % {"language": language})
     check_submission(source)
-    samples = [test.name for test in problem.revision.spec.tests if test.sample][:_MAX_SAMPLES]
-    if given is None and not samples:
-        raise InputError(_("this problem has no sample tests, so type an input of your own"))
+    spec = problem.revision.spec
+    samples = [test.name for test in spec.tests if test.sample][:_MAX_SAMPLES]
+    if given is None and not samples and not _written_samples(spec):
+        raise InputError(_("this problem has no sample that can be run, so type an input of your own"))
     if given is not None and len(given) > MAX_INPUT_BYTES:
         raise InputError(_("the input is larger than the limit of %d KiB") % (MAX_INPUT_BYTES // 1024))
     _require_turn(user)  # before anything is stored
@@ -75,7 +78,8 @@ def rerun_test(user: User, judging: Judging, number: int, *, for_jury: bool) -> 
 
 
 def cancel_trial(trial: Trial) -> None:
-    queue.cancel(Job.objects.filter(pk=trial.job_id).unfinished())
+    """One that is running keeps its worker to the end of its step, so it keeps its user's turn too."""
+    queue.cancel(Job.objects.filter(pk=trial.job_id, status=Job.Status.QUEUED))
 
 
 @transaction.atomic
@@ -106,24 +110,40 @@ def _step(job: Job, context: Context, publish: Publish) -> State | Done[Any]:
         raise Cancelled
     engine, task = context.engine, task_for(trial.revision, trial.time_multiplier)
     program = Program.single(trial.language, f"main{LANGUAGES[trial.language].suffix}", trial.source)
-    runs, cases = list(job.state.get("runs", [])), {test.name: test for test in task.tests}
+    runs, cases = list(job.state.get("runs", [])), _cases_of(trial, task)
     try:
-        if not trial.tests:
+        if trial.input:
             plain = inspect_input(engine, task, program, context.blobs.path(trial.input))
             runs.append(plain.model_dump(mode="json"))
-        for name in trial.tests[len(runs) :]:
-            run = inspect_test(engine, task, program, cases[name], keep_output=trial.for_jury)
+        for case in cases[len(runs) :]:
+            run = inspect_test(engine, task, program, case, keep_output=trial.for_jury)
             runs.append((run if trial.for_jury else _for_contestant(run, task)).model_dump(mode="json"))
             publish({"runs": list(runs)})
-            if len(runs) < len(trial.tests) and context.should_pause():
+            if len(runs) < len(cases) and context.should_pause():
                 return {"runs": runs}
     except CompileError as error:
         return Done({"log": str(error)})
     return Done({"runs": runs})
 
 
+def _cases_of(trial: Trial, task: Task) -> list[Case]:
+    if trial.tests or trial.input:
+        return [test for test in task.tests if test.name in trial.tests]
+    put, first = site_blobs().put, task.tests[0]  # which lends its comparator and its checker's arguments
+    return [
+        first.replace(name=str(number), input=put(sample.input.encode()), answer=put(sample.output.encode()))
+        for number, sample in enumerate(_written_samples(trial.revision.spec), 1)
+    ]
+
+
+def _written_samples(spec: ProblemSpec) -> list[Sample]:
+    """Those of an interactive problem are transcripts."""
+    return [] if spec.checking.interactive else find_samples(spec.statement.text)[:_MAX_SAMPLES]
+
+
 def _for_contestant(run: Inspection, task: Task) -> Inspection:
     """An interactor's words may quote its input, and a broken checker's its own source."""
+    run = run.replace(input=None) if task.interactor else run
     is_secret = task.interactor or run.result.verdict is Verdict.JE
     return run.replace(result=run.result.replace(message=run.result.hint)) if is_secret else run
 

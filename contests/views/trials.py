@@ -40,6 +40,8 @@ def try_it(request: SignedInRequest, slug: str, label: str) -> HttpResponse:
         try:
             return redirect(try_source(request.user, problem, language, source, given))
         except InputError as error:
+            kept = {"source": source_text(source), "language": language}  # a browser forgets a chosen file
+            form = SubmitForm(kept, contest=contest)
             form.add_error(None, f"{capfirst(str(error))}.")
     return _page(request, contest, problem, form=form, own=own)
 

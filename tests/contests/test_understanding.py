@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from contests.compiler_log import with_lines
 from contests.models import Contest, Submission, Trial
@@ -65,8 +66,13 @@ def test_hidden_results_look_alike_whatever_the_hidden_tests_say(
 ):
     """The second sample comes after a hidden test, whose failure would skip it."""
     Contest.objects.update(rules="oi")
-    spec = doubling_spec(scoring={"root": {"all_or_nothing": True}})
-    add_problem(contest, published(spec.replace(tests=[*spec.tests, spec.tests[0].replace(name="late")])))
+    groups = [{"name": "last", "tests": ["late"], "depends_on": ["first"]}]
+    spec = doubling_spec()
+    scoring = {"groups": [*groups, {"name": "first", "tests": ["example", "small"]}]}
+    add_problem(
+        contest,
+        published(spec.replace(tests=[*spec.tests, spec.tests[0].replace(name="late")], scoring=scoring)),
+    )
     monkeypatch.setattr(working, "STEP_SECONDS", 0)
     pages = set()
     for source in (DOUBLER, "print(42)"):
@@ -113,6 +119,18 @@ def test_a_trial_shows_the_samples_and_is_no_submission(contestant, sign_in, org
     assert not Contest.objects.get().participants.exists()
     assert sign_in("other").get(address).status_code == 404
     assert contestant.get(f"{address}answer.txt").status_code == 404
+
+
+def test_without_sample_tests_the_statement_lends_its_own(contest, contestant, work_off):
+    hidden = [test.replace(name=str(n)) for n, test in enumerate(reversed(doubling_spec().tests[1:]), 1)]
+    for text in ("Sample input\n```\n50\n```\nSample output\n```\n100\n```", "None."):
+        add_problem(contest, published(doubling_spec(tests=hidden, statements=[{"text": text}])))
+    address = attempt(contestant, "print(7)", "B").url
+    work_off()
+    page = contestant.get(address).text
+    assert ("<mark>100</mark>" in page, HIDDEN_INPUT in page) == (True, False)
+    refused = attempt(contestant, "", "C", file=SimpleUploadedFile("a.py", b"# kept")).text
+    assert ("no sample that can be run" in refused, "# kept</textarea>" in refused) == (True, True)
 
 
 def test_a_trial_on_ones_own_input(contestant, work_off):
@@ -167,7 +185,8 @@ def test_only_the_jury_reruns_a_hidden_test(contest, contestant, sign_in, work_o
 
 
 def test_a_contestant_sees_a_dialogue_but_not_the_interactors_input(contest, contestant, organiser, work_off):
-    code = b"import sys\nprint('pong', input()[::-1], flush=True)\nsys.exit('it was ' + open(sys.argv[1]).read())"
+    code = b"import sys\nprint('pong', input()[::-1], flush=True)\n"
+    code += b"sys.exit('it was ' + open(sys.argv[1]).read())"
     interactor = {"kind": "interactor", "name": "i", "path": "i.py"}
     interactor["program"] = Program.single("python3", "i.py", site_blobs().put(code))
     spec = doubling_spec(programs=[interactor], checking={"interactive": True})

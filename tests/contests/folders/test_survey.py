@@ -58,6 +58,10 @@ def test_the_source_of_a_is_never_taken_for_a_missing_b(name, problems):
     assert ("B", None) not in found(name, problems=problems).values()
 
 
+def test_a_short_name_never_takes_the_file_of_a_label():
+    assert found("a.cpp", problems=[Wanted("A"), Wanted("B", ("a",))]) == {"a.cpp": ("A", "misnamed")}
+
+
 def test_the_order_of_looking():
     order = [
         "x/A.py",
