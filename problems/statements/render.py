@@ -21,6 +21,7 @@ ImageUrl = Callable[[str], str | None]
 
 # Browsers read a backslash as a slash and skip blanks, so "/\host" and "/ /host" are other hosts too.
 _ON_THIS_HOST = re.compile(r"data:image/|(?![a-z][a-z0-9+.-]*:|//)[^\\\x00-\x1f]+\Z", re.IGNORECASE)
+_PUNCTUATED_FORMULA = re.compile(r"([(（])?<math>.*?</math>([).,;:），。；：]+)?", re.S)
 
 
 def render(markdown: str, image_url: ImageUrl = lambda name: None) -> str:
@@ -30,7 +31,14 @@ def render(markdown: str, image_url: ImageUrl = lambda name: None) -> str:
     tokens = _with_samples(_without_title(_PARSER.parse(text, env)), env)
     _start_headings_at_h2(tokens)
     _align_cells_by_class(tokens)
-    return sanitise(_PARSER.renderer.render(tokens, _PARSER.options, env))
+    return sanitise(_with_punctuation(_PARSER.renderer.render(tokens, _PARSER.options, env)))
+
+
+def _with_punctuation(html: str) -> str:
+    """Browsers would break a line between a formula and the bracket or comma that touches it."""
+    return _PUNCTUATED_FORMULA.sub(
+        lambda match: f'<span class="nowrap">{match[0]}</span>' if match[1] or match[2] else match[0], html
+    )
 
 
 def _without_title(tokens: list[Token]) -> list[Token]:

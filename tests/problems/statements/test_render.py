@@ -136,3 +136,9 @@ FRAGMENTS = ["$", "$$", "\\", "`", "```\n", "\n", "[", "](", ")", "![", "<script
 @given(st.lists(st.sampled_from([*FRAGMENTS, "Sample Input\n", "- ", "x", "\ud800", "\x00"]), max_size=25))
 def test_any_text_renders_safely(fragments):
     assert not re.search("<(script|img|h1)", render("".join(fragments)))
+
+
+def test_a_formula_stays_on_one_line_with_the_punctuation_that_touches_it():
+    html = render("$a$ is small ($b$).")
+    assert html.count('<span class="nowrap">') == 1
+    assert '<span class="nowrap">(<math><mi>b</mi></math>).</span>' in html
