@@ -1,7 +1,7 @@
 """A board: the standings, with all that a page or an export says about them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -51,3 +51,11 @@ def make_board(
     rows = standings(scoring, teams, [problem.label for problem in problems], seen)
     minutes = freeze_minutes if state == "frozen" else 0
     return Board(rules, scoring.counts_points, problems, rows, state, minutes)
+
+
+def without_first_solves(board: Board) -> Board:
+    """For sources that were collected from folders: their times say nothing about who was first."""
+    rows = [
+        replace(row, cells=tuple(cell._replace(is_first=False) for cell in row.cells)) for row in board.rows
+    ]
+    return replace(board, rows=rows)

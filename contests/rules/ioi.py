@@ -3,8 +3,7 @@
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
-from contests.rules.standings import Attempt, Cell, Rules, total
-from judge.values import round_half_up
+from contests.rules.standings import Attempt, Breakdown, Cell, Rules, total
 from judge.verdicts import Verdict
 
 
@@ -24,22 +23,20 @@ def _best_submission(attempts: Sequence[Attempt]) -> Cell:
 
 def _best_subtasks(attempts: Sequence[Attempt]) -> Cell:
     cell = _best_submission(attempts)
-    bests: dict[Hashable, tuple[Fraction, ...]] = {}
+    bests: dict[Hashable, tuple[int, ...]] = {}
+    last_gain: dict[Hashable, tuple[Breakdown, int]] = {}
     for attempt in attempts:
-        if attempt.verdict is None or not (parts := attempt.breakdown):
-            continue
-        before = bests.setdefault(parts.layout, parts.scores)
-        if before is parts.scores:
-            continue
-        after = tuple(a if a is b or a >= b else b for a, b in zip(before, parts.scores, strict=True))
-        bests[parts.layout] = after
-        score = total(after)
-        score = min(score if score.denominator == 1 else round_half_up(score, parts.digits), parts.max_score)
-        is_full = score == parts.max_score > 0
-        if score > cell.score:
-            cell = cell._replace(score=score, verdict=Verdict.AC if is_full else Verdict.PC, solved_ms=None)
-        if is_full and score == cell.score and (cell.solved_ms is None or attempt.time_ms < cell.solved_ms):
-            cell = cell._replace(solved_ms=attempt.time_ms)
+        if attempt.verdict is not None and (parts := attempt.breakdown):
+            before = bests.setdefault(parts.layout, parts.units)
+            if (after := tuple(map(max, before, parts.units))) != before:
+                bests[parts.layout], last_gain[parts.layout] = after, (parts, attempt.time_ms)
+    for layout, (parts, time_ms) in last_gain.items():
+        score = parts.score_of(sum(bests[layout]))
+        if score == parts.max_score and score >= cell.score:
+            solved_ms = time_ms if cell.solved_ms is None else min(time_ms, cell.solved_ms)
+            cell = Cell(cell.tries, cell.pending, score, Verdict.AC, solved_ms)
+        elif score > cell.score:
+            cell = Cell(cell.tries, cell.pending, score, Verdict.PC)
     return cell
 
 

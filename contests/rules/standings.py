@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby
-from math import lcm
+from math import ceil, lcm
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from judge.verdicts import Verdict
 
 ZERO = Fraction(0)
 MINUTE_MS = 60_000
+_UNITS = 10**18  # to a point; a score is rounded to six digits at most
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +26,7 @@ class Team:
     is_official: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Breakdown:
     """A score as the sum of its subtasks' scores."""
 
@@ -32,6 +34,15 @@ class Breakdown:
     scores: tuple[Fraction, ...]
     max_score: Fraction
     digits: int  # that a sum is rounded to
+
+    @cached_property
+    def units(self) -> tuple[int, ...]:
+        """The scores as integers, which compare far faster. Rounding up keeps an exact half a half."""
+        return tuple(ceil(score * _UNITS) for score in self.scores)
+
+    def score_of(self, units: int) -> Fraction:
+        scale = 10**self.digits
+        return min(Fraction((2 * units * scale + _UNITS) // (2 * _UNITS), scale), self.max_score)
 
 
 class Attempt(NamedTuple):

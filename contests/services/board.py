@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
-from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
 
@@ -12,7 +11,7 @@ from django.db.models import F, QuerySet, TextField, Value
 from django.db.models.functions import Cast
 
 from contests.models import Contest, ContestProblem, Judging, Participant, Submission
-from contests.rules.board import Board, Column, State, make_board
+from contests.rules.board import Board, Column, State, make_board, without_first_solves
 from contests.rules.standings import ZERO, Attempt, Breakdown, Cell, Row, Team
 from contests.rules.subtasks import Subtasks, subtasks_of
 from judge.verdicts import Verdict
@@ -64,6 +63,8 @@ def board_of(contest: Contest, *, for_jury: bool = False, with_titles: bool = Tr
     """The public's has no problems before the start, and no frozen or hidden result."""
     problems = problems_of(contest) if for_jury or contest.phase != "upcoming" else []
     board = _board(contest, problems, {}, for_jury)
+    if counted_submissions(contest).filter(is_collected=True).exists():
+        board = without_first_solves(board)
     if with_titles:
         return board
     return replace(board, problems=[replace(problem, title="") for problem in board.problems])
@@ -117,42 +118,37 @@ def _attempts(
     replacements: Mapping[int, Judging],
     only: Participant | None = None,
 ) -> list[Attempt]:
-    # As text, the groups need parsing only once for all the judgings that have the same.
+    # As text, a score and its groups need parsing only once for all the judgings that have the same.
     is_by_subtask = contest.rules == Contest.Rules.IOI_SUBTASKS
-    groups = Cast("judging__groups", TextField()) if is_by_subtask else Value("")
+    revisions = Revision.objects.filter(problem__uses__contest=contest).in_bulk() if is_by_subtask else {}
+    outcome_of = _outcome_reader(revisions)
     submissions = counted_submissions(contest).filter(problem__in=list(labels))
-    if only:
-        submissions = submissions.filter(participant=only)
-    rows = list(
-        submissions.values_list(
-            "pk",
-            "participant_id",
-            "problem_id",
-            "received_at",
-            "judging__verdict",
-            "judging__score",
-            "judging__revision_id",
-            groups,
-        )
-    )
-    used = {row[6] for row in rows} | {judging.revision_id for judging in replacements.values()}
-    outcome_of = _outcome_reader(Revision.objects.in_bulk(used - {None}) if is_by_subtask else {})
+    rows = submissions.values_list(
+        "pk",
+        "participant_id",
+        "problem_id",
+        "received_at",
+        "judging__verdict",
+        Cast("judging__score", TextField()),
+        "judging__revision_id",
+        Cast("judging__groups", TextField()) if is_by_subtask else Value(""),
+    ).iterator()
     attempts, start = [], contest.starts_at
     for pk, team, problem, received_at, verdict, score, revision, text in rows:
         if other := replacements.get(pk):
-            outcome = outcome_of(other.verdict, other.score, other.revision_id, json.dumps(other.groups))
+            outcome = outcome_of(other.verdict, str(other.score), other.revision_id, json.dumps(other.groups))
         else:
             outcome = outcome_of(verdict, score, revision, text)
         attempts.append(Attempt(team, labels[problem], (received_at - start) // _MILLISECOND, *outcome))
     return attempts
 
 
-def _outcome_reader(revisions: Mapping[int, Revision]) -> Callable[[str, Decimal, int, str], _Outcome]:
+def _outcome_reader(revisions: Mapping[int, Revision]) -> Callable[[str, str, int, str], _Outcome]:
     """Scores on these revisions are split into subtasks."""
     fraction = cache(Fraction)
 
     @cache
-    def outcome(verdict: str, score: Decimal, revision: int, groups: str) -> _Outcome:
+    def outcome(verdict: str, score: str, revision: int, groups: str) -> _Outcome:
         if not verdict or verdict == Verdict.JE:
             return None, ZERO, None
         breakdown = None

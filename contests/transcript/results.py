@@ -1,10 +1,9 @@
 """The transcript of a grading: one result for each contestant and problem, and no clock."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 
-from contests.rules.board import Column, make_board
+from contests.rules.board import Column, make_board, without_first_solves
 from contests.rules.standings import Attempt, Team
 from contests.transcript.values import Entry, SubtaskLine, TestLine, Transcript
 from judge.results import Result
@@ -32,12 +31,9 @@ def of_results(
     ]
     is_complete = all(attempt.verdict for attempt in attempts)
     board = make_board("ioi", teams, columns, attempts, state="final" if is_complete else "provisional")
-    untimed = [
-        replace(row, cells=tuple(cell._replace(is_first=False) for cell in row.cells)) for row in board.rows
-    ]
     points = {label: points_of_tests(spec) for label, spec in specs.items()}
     entries = [_entry(team, label, result, points[label]) for (team, label), result in results.items()]
-    return Transcript(title, contest_id, replace(board, rows=untimed), entries, specs)
+    return Transcript(title, contest_id, without_first_solves(board), entries, specs)
 
 
 def _entry(team: int, label: str, result: Result, points: Mapping[str, Fraction]) -> Entry:

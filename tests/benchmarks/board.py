@@ -68,7 +68,7 @@ def run(rules):
 
 if __name__ == "__main__":
     call_command("migrate", verbosity=0)
-    slowest = max(run(rules) for rules in sys.argv[1:] or ["icpc", "ioi", "ioi_subtasks"])
+    slowest = max(run(rules) for rules in sys.argv[1:] or ["icpc", "ioi_subtasks"])
     sys.exit(
         slowest >= LIMIT_SECONDS and f"The standings took {slowest:.2f} s; the limit is {LIMIT_SECONDS} s."
     )

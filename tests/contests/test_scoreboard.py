@@ -2,6 +2,7 @@ import csv
 import io
 import re
 import zipfile
+from fractions import Fraction
 
 import pytest
 from django.db import connection
@@ -192,3 +193,18 @@ def test_the_number_of_queries_does_not_grow_with_the_teams(organiser, rules):
 
     counts(2)  # the problems are read once, and then kept
     assert counts(3) == counts(40)
+
+
+def test_nobody_is_first_among_sources_collected_from_folders(client):
+    enter(five_hour_contest("c", "ioi", problems=1), [("ann", "A", 60, outcome("AC"))])
+    for is_collected in (False, True):
+        Submission.objects.update(is_collected=is_collected)
+        cell = client.get("/contests/c/scoreboard.json").json()["standings"][0]["problems"]["A"]
+        assert cell["first"] is not is_collected
+
+
+@pytest.mark.parametrize("score", ["0.000001", "33.333333", "999999999.999999"])
+def test_a_score_comes_from_the_database_exactly(score):
+    contest = five_hour_contest("c", "ioi", problems=1)
+    enter(contest, [("ann", "A", 60, {**outcome("WA"), "score": score})])
+    assert drawn_board.board_of(contest).rows[0].score == Fraction(score)
