@@ -1,4 +1,5 @@
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -46,6 +47,8 @@ app.command(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # a name that the locale cannot spell must not cost the results
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except InputError as error:

@@ -38,10 +38,10 @@ def autocode(tmp_path, shared_folder):
     (shared_folder / "cache").mkdir(exist_ok=True)
     (home / "cache").symlink_to(shared_folder / "cache")
 
-    def run(*args, typed=""):
+    def run(*args, typed="", **env):
         command = [*AUTOCODE, *map(str, args)]
         return subprocess.run(
-            command, env=environment(home), input=typed, capture_output=True, text=True, timeout=120
+            command, env=environment(home, **env), input=typed, capture_output=True, text=True, timeout=120
         )
 
     return run
@@ -72,8 +72,8 @@ def test_grade_ranks_a_workspace_and_writes_nothing_into_it(autocode, workspace,
 
 def test_grade_takes_a_zip_and_accepts_misplaced_files_when_told(autocode, tmp_path):
     (tmp_path / "w.zip").write_bytes(zipped({f"w/{path}": text for path, text in WORKSPACE.items()}))
-    table = autocode("grade", tmp_path / "w.zip", "--accept-misplaced").stdout
-    assert "2 bob 60 AC 1 WA 61" in " ".join(table.split())
+    table = autocode("grade", tmp_path / "w.zip", "--accept-misplaced", PYTHONIOENCODING="ascii").stdout
+    assert "2 bob 60 AC 1 WA 61" in " ".join(table.replace("|", " ").split())
 
 
 def test_a_broken_checker_is_our_failure_and_nobodys_zero(autocode, workspace):
