@@ -128,7 +128,8 @@ def _begin(rejudge: Rejudge, submissions: QuerySet[Submission]) -> Rejudge:
 
 
 def _queue(rejudge: Rejudge, chosen: list[int], priority: int) -> None:
-    submissions = Submission.objects.filter(pk__in=chosen).exclude(judgings__rejudge=rejudge)
+    queued = rejudge.judgings.filter(submission__in=chosen).values_list("submission", flat=True)
+    submissions = Submission.objects.filter(pk__in=set(chosen) - set(queued))  # a step may be run twice
     start_judgings(rejudge.contest, _oldest_first(submissions), priority, rejudge)
 
 
