@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from judge.programs import File
 from judge.scoring import Scorer
 from judge.store import BlobStore
-from judge.text import printable
 from problems.judging import obstacles, task_of
+from problems.previews import preview
 from problems.spec import ProblemSpec, Statement
 from problems.statements.render import render
 from problems.statements.samples import find_samples
@@ -58,7 +58,8 @@ def present(
     written = {tuple(sample.input.split()) for sample in find_samples(statement.text)}
     samples = [
         ShownSample(
-            preview(blobs, test.input, _SAMPLE_CHARACTERS), preview(blobs, test.answer, _SAMPLE_CHARACTERS)
+            preview(blobs.path(test.input), _SAMPLE_CHARACTERS),
+            preview(blobs.path(test.answer), _SAMPLE_CHARACTERS),
         )
         for test in spec.tests
         if test.sample and test.input and test.answer and not spec.checking.interactive
@@ -108,9 +109,3 @@ def _shown_images(statement: Statement) -> list[File]:
 
 def image_type(path: str) -> str | None:
     return IMAGE_TYPES.get(PurePosixPath(path).suffix.lower())
-
-
-def preview(blobs: BlobStore, digest: str, characters: int) -> str:
-    """The beginning of a stored file, however large it is."""
-    with blobs.path(digest).open("rb") as file:
-        return printable(file.read(4 * characters + 4), characters)

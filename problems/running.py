@@ -27,9 +27,10 @@ from judge.text import printable
 from judge.values import Digest, Frozen
 from judge.verdicts import Verdict
 from problems.formats.text import BinaryDataError, clean_chunks
+from problems.previews import preview
 from problems.spec import JuryProgram, ProblemSpec, passable
 
-PREVIEW_CHARACTERS = 2000
+SHOWN_CHARACTERS = 2000
 TOOL_LIMITS = Limits(time_ms=30_000, memory_mib=2048, output_kib=262_144)  # of generators and validators
 PRINTED_NOTHING = "It printed nothing."
 _OVERVIEW = ("--testOverviewLogFileName", "stdout")
@@ -59,15 +60,6 @@ class Validation(Frozen):
     message: str = ""
     overview: str = ""  # testlib's log of the bounds that a valid input reaches, if it was asked for
     validator: str = ""  # its path
-
-
-def preview(file: Path, characters: int = PREVIEW_CHARACTERS) -> str:
-    """The beginning of a file of any size. It ends in "…" if there is more."""
-    with file.open("rb") as stream:
-        head = stream.read(characters + 1)
-        if head.isascii() and head.replace(b"\n", b"").decode().isprintable() and len(head) <= characters:
-            return head.decode()  # the usual case, without a look at each character
-        return printable(head + stream.read(3 * characters + 4), characters)
 
 
 def is_blank(file: Path) -> bool:
@@ -229,8 +221,8 @@ def describe(streams: Streams, executable: Executable, limits: Limits) -> Run:
         exit_code=outcome.exit_code,
         time_ms=outcome.cpu_ms,
         memory_kb=outcome.memory_kib,
-        stdout=preview(output) if output else "",
-        stderr=printable(outcome.stderr, PREVIEW_CHARACTERS),
+        stdout=preview(output, SHOWN_CHARACTERS) if output else "",
+        stderr=printable(outcome.stderr, SHOWN_CHARACTERS),
         output_bytes=output.stat().st_size if output else 0,
     )
 
@@ -245,7 +237,7 @@ def read_validation(
         return Validation(status="broken", message=failure.message, validator=name)
     if outcome.exit_code == (42 if validator.protocol == "icpc" else 0):
         return Validation(status="valid", validator=name)
-    said = last_words(outcome.stderr) or preview(stdout, 400).strip()
+    said = last_words(outcome.stderr) or preview(stdout).strip()
     message = said.removeprefix("FAIL ") or f"It ended with exit code {outcome.exit_code}."
     return Validation(status="invalid", message=message, validator=name)
 

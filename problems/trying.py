@@ -62,4 +62,4 @@ def _referee(bench: Bench, spec: ProblemSpec, attempt: Attempt) -> Decision:
             return referee.check(slot, given, output, answer)
         if attempt.program.kind == "interactor":
             return referee.hear(slot, given, output, answer, then_check=False)[0]
-        return referee.converse(slot, executable, given, answer)[0]
+        return referee.converse(slot, executable, given)[0]

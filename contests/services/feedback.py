@@ -17,7 +17,7 @@ from judge.scoring import Scorer
 from judge.task import Case
 from judge.verdicts import Verdict
 from problems.judging import task_of
-from problems.presentation import preview
+from problems.previews import preview
 from problems.spec import ProblemSpec
 
 _INPUT_CHARACTERS = 2000
@@ -104,7 +104,9 @@ def feedback_on(judging: Judging, *, for_jury: bool, contest: Contest | None = N
 def runs_of(trial: Trial) -> list[ShownRun]:
     """Its job has stored only what its user may see."""
     runs = map(Inspection.model_validate, (trial.job.result or trial.job.progress).get("runs", []))
-    return [ShownRun(run, run.input and preview(site_blobs(), run.input, _INPUT_CHARACTERS)) for run in runs]
+    return [
+        ShownRun(run, run.input and preview(site_blobs().path(run.input), _INPUT_CHARACTERS)) for run in runs
+    ]
 
 
 def _everything(judging: Judging, *, for_jury: bool) -> Feedback:

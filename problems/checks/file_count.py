@@ -7,7 +7,7 @@ from judge.steps import Context
 from problems.checks.base import Check, at_once
 from problems.checks.findings import Finding
 from problems.formats.package import some_of
-from problems.generation.keys import why_due
+from problems.generation.keys import plan_key, why_due, why_files_are_due
 from problems.spec import ProblemSpec
 
 _LISTED = 50
@@ -27,11 +27,23 @@ def _faults(spec: ProblemSpec) -> dict[str, list[str]]:
 
 
 def _why_outdated(spec: ProblemSpec) -> str | None:
-    """Answers from an earlier main solution are left to `answer_consistency`, which judges them."""
-    if spec.profile != "full" or spec.generation is None:
-        return None
-    tests = tuple(test.model_copy(update={"answer_key": None}) for test in spec.tests)
-    return why_due(spec.model_copy(update={"tests": tests}))
+    """Answers from an earlier main solution are left to `answer_consistency`, unless a checker judges them:
+    it may accept an output that is better than the answer.
+    """
+    if not spec.checking.use_checker:
+        tests = tuple(test.model_copy(update={"answer_key": None}) for test in spec.tests)
+        spec = spec.model_copy(update={"tests": tests})
+    # A case plan that has never been generated is only a plan.
+    return why_due(spec) if spec.generation else why_files_are_due(spec)
+
+
+def _reads(spec: ProblemSpec) -> object:
+    found = [len(spec.tests), _faults(spec), cause := _why_outdated(spec)]
+    if cause is None:
+        return found
+    # So that a waiver excuses one edit, and not all that follow it.
+    main = spec.solution("main") if spec.checking.use_checker else None
+    return [*found, spec.programs_of("generator"), plan_key(spec, None), main and main.program]
 
 
 def _find(spec: ProblemSpec, context: Context) -> Finding:
@@ -58,6 +70,6 @@ CHECK = Check(
     name="file_count",
     title="The tests are complete",
     version=1,
-    reads=lambda spec: [len(spec.tests), _faults(spec), _why_outdated(spec)],
+    reads=_reads,
     step=at_once(_find),
 )

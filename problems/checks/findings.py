@@ -4,17 +4,16 @@ Long text and long lists are cut here, so that no check has to remember to.
 """
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, JsonValue
 
 from judge.text import printable
 from judge.values import Digest, Frozen
+from problems.previews import PREVIEW_CHARACTERS
 
 Status = Literal["passed", "warning", "failed", "skipped"]
 
-PREVIEW_CHARACTERS = 400
 MAX_ROWS = 50
 _MAX_EVIDENCE = 12
 _MAX_POINTS = 500
@@ -27,14 +26,6 @@ def _cut_to(limit: int) -> AfterValidator:
 Line = Annotated[str, _cut_to(300)]
 Preview = Annotated[str, _cut_to(PREVIEW_CHARACTERS)]
 Paragraphs = Annotated[str, _cut_to(4000)]
-
-
-def preview(content: Path | bytes) -> str:
-    """The start of a file, however large, as text that is safe to show."""
-    if isinstance(content, Path):
-        with content.open("rb") as file:
-            content = file.read(4 * PREVIEW_CHARACTERS + 8)
-    return printable(content, PREVIEW_CHARACTERS)
 
 
 class Log(Frozen):

@@ -152,7 +152,9 @@ def _with_waiver(spec: ProblemSpec, gate: Gate) -> Gate:
         return gate
     for waiver in spec.waivers:
         if (waiver.gate, waiver.key) == (gate.name, gate.key):
-            return replace(gate, state="waived", message=waiver.reason, missing=None, due=False)
+            # A main solution is excused only for as long as it cannot be run, so it is tried again.
+            is_due = gate.due and gate.name == "answer_consistency"
+            return replace(gate, state="waived", message=waiver.reason, missing=None, due=is_due)
     return replace(gate, waivable=True)
 
 

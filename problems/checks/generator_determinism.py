@@ -10,11 +10,12 @@ from judge.errors import InputError
 from judge.judging import Paused
 from judge.steps import Context, Done, State
 from problems.checks.base import Check
-from problems.checks.findings import FailingCase, Finding, preview
+from problems.checks.findings import FailingCase, Finding
 from problems.crew import Crew
 from problems.faults import Fault, FaultFound, command_line
 from problems.generation.commands import default_commands, generator_named, planned_command
 from problems.generation.keys import is_owned
+from problems.previews import preview
 from problems.referee import build_all
 from problems.running import Bench
 from problems.spec import ProblemSpec, Recipe

@@ -1,15 +1,10 @@
 """Pieces of work, such as one program on one test, kept under their own inputs."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from judge.judging import Paused
-from judge.parallel import thread_pool
-from judge.steps import Context
 from judge.store import ResultStore, key_of
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -38,33 +33,3 @@ class Memo:
     def _holds(self, entry: dict[str, Any]) -> bool:
         is_reusable = not isinstance(entry["result"], dict) or entry["result"].get("reusable", True)
         return entry["run"] == self.run or (is_reusable and not self.afresh)
-
-
-def work_through(
-    context: Context,
-    label: str,
-    items: Mapping[str, Item],
-    work: Callable[[Item], Any],
-    is_final: Callable[[Any], bool] = lambda result: False,
-) -> dict[str, Any]:
-    """The JSON result of `work` for each item, by its key. Only the missing ones are worked out.
-
-    Items after a final result may be left out. Raises `Paused` at the deadline. Only `work` runs on other
-    threads: the stores may be a database.
-    """
-    found = context.results.get_many(items)
-    missing = [key for key in items if key not in found]
-    size, is_over = 2 * context.threads - 1, any(map(is_final, found.values()))
-    with thread_pool(context.threads) as executor:
-        for start in range(0, len(missing), size):
-            if is_over:
-                break
-            if start and context.should_pause():
-                raise Paused
-            context.report(len(found), len(items), label)
-            keys = missing[start : start + size]
-            for key, result in zip(keys, executor.map(work, [items[key] for key in keys]), strict=True):
-                context.results.put(key, result)
-                found[key] = result
-                is_over |= is_final(result)
-    return found

@@ -12,9 +12,10 @@ from judge.sandbox.pool import Slot
 from judge.steps import Context
 from judge.store import key_of
 from judge.verdicts import Verdict
-from problems.checks.findings import FailingCase, Finding, Table, preview
+from problems.checks.findings import FailingCase, Finding, Table
 from problems.crew import Crew
 from problems.faults import FaultFound
+from problems.previews import preview
 from problems.referee import Referee, judging_inputs
 from problems.running import Bench, is_blank
 from problems.spec import OutputScenario, ProblemSpec

@@ -10,11 +10,13 @@ from judge.task import Case
 from judge.verdicts import Verdict
 from problems.checks import answer_consistency
 from problems.checks.base import Check, at_once
-from problems.checks.findings import FailingCase, Finding, preview
-from problems.checks.memo import work_through
+from problems.checks.findings import FailingCase, Finding
 from problems.checks.trials import why_not_judged
 from problems.checks.validation import ask, objection, questions_of, with_unrunnable
+from problems.crew import Crew
 from problems.judging import task_of
+from problems.previews import preview
+from problems.running import Bench
 from problems.spec import ProblemSpec, TestSpec
 from problems.statements.samples import Sample, find_samples
 
@@ -75,10 +77,10 @@ def _refused_output(spec: ProblemSpec, context: Context) -> Finding | None:
     task = task_of(spec)
     if not task.checkers:
         return None
-    jury = Jury.assemble(context.engine, task)
+    jury, bench = Jury.assemble(context.engine, task), Bench(context.engine)
 
     def check(test: Case) -> dict[str, object]:
-        with context.engine.pool.slot() as slot:
+        with bench.slot() as slot:
             decision = jury.check(slot.jury, test, context.blobs.path(test.answer))
         return {
             "verdict": decision.verdict,
@@ -88,7 +90,7 @@ def _refused_output(spec: ProblemSpec, context: Context) -> Finding | None:
 
     setting = task.model_dump(mode="json", exclude={"tests"})
     tests = {key_of("own answer", setting, test.model_dump(mode="json")): test for test in task.tests}
-    found = work_through(context, "checking the samples' outputs", tests, check)
+    found = Crew(context, bench).work_through("checking the samples' outputs", tests, check)
     for key, test in tests.items():
         if not Verdict(found[key]["verdict"]).earns_points:
             case = FailingCase(

@@ -11,7 +11,8 @@ from pathlib import Path
 from judge.steps import Context
 from judge.store import chunks, key_of
 from judge.values import Frozen
-from problems.checks.memo import work_through
+from problems.crew import Crew
+from problems.running import Bench
 from problems.spec import ProblemSpec
 
 _VERSION = 1
@@ -49,8 +50,7 @@ def shapes_of(spec: ProblemSpec, context: Context) -> dict[str, Shape]:
     """By the name of each test that has an input."""
     keys = {test.name: key_of("shape", _VERSION, test.input) for test in spec.tests if test.input}
     files = {keys[test.name]: test.input for test in spec.tests if test.input}
-    found = work_through(
-        context,
+    found = Crew(context, Bench(context.engine)).work_through(
         "measuring inputs",
         files,
         lambda digest: measure(context.blobs.path(digest)).model_dump(mode="json"),

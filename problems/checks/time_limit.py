@@ -12,11 +12,10 @@ from judge.verdicts import Verdict
 from problems.checks.base import Check, at_once
 from problems.checks.findings import Chart, Finding, Series, Table
 from problems.checks.solutions import Trial, try_solution
-from problems.checks.trials import Trials, awaits_installation, judging_inputs, why_not_judged
+from problems.checks.trials import FAST_MARGIN, Trials, awaits_installation, judging_inputs, why_not_judged
 from problems.judging import task_of
 from problems.spec import Expectation, JuryProgram, ProblemSpec
 
-_FAST_MARGIN = 2.0
 _SLOW_MARGIN = 1.5
 _PATIENCE = 4  # times the limit, to learn how long a solution takes that should have passed
 _LONGEST_MS = 600_000
@@ -37,8 +36,8 @@ class _Timing:
 
 def _margins(spec: ProblemSpec) -> tuple[float, float]:
     if rule := spec.time_rule:
-        return min(_FAST_MARGIN, float(rule.multiplier)), max(1.0, float(rule.safety_margin))
-    return _FAST_MARGIN, _SLOW_MARGIN
+        return min(FAST_MARGIN, float(rule.multiplier)), max(1.0, float(rule.safety_margin))
+    return FAST_MARGIN, _SLOW_MARGIN
 
 
 def _timed_solutions(spec: ProblemSpec) -> list[JuryProgram]:
@@ -132,6 +131,7 @@ def _find(spec: ProblemSpec, context: Context) -> Finding:
         (each.solution, "pass" if each.must_pass else "time out", each.test.name, each.shown)
         for each in timings
     ]
+    are_built = not any(trial.result and trial.result.verdict is Verdict.CE for trial, _ in measured)
     return Finding(
         status="failed" if faults else "passed",
         message=" ".join([*faults[:3], advice]) if faults else f"{took}, of {_seconds(limit)}. {advice}",
@@ -144,7 +144,7 @@ def _find(spec: ProblemSpec, context: Context) -> Finding:
             "slowest_ms": slowest.test.time_ms,
             "suggested_time_limit_ms": suggested,
         },
-        reusable=not faults and not awaits_installation(context, _timed_solutions(spec)),
+        reusable=are_built and not faults and not awaits_installation(context, _timed_solutions(spec)),
     )
 
 

@@ -13,12 +13,15 @@ from judge.steps import Context
 from judge.store import ResultStore, key_of
 from judge.task import Case, Task
 from judge.verdicts import Verdict
-from problems.checks.findings import FailingCase, preview
+from problems.checks.findings import FailingCase
 from problems.judging import obstacles, task_of
+from problems.previews import preview
 from problems.running import Bench
 from problems.spec import JuryProgram, ProblemSpec
 
 Outcome = TypeVar("Outcome")
+
+FAST_MARGIN = 2.0  # the limit, over the time of a solution that must pass
 
 
 class _Enough(Exception):
@@ -62,8 +65,8 @@ class Trials:
             seen.append(result.name)
             is_new = keys[result.name] not in kept
             if is_new:
-                kept[keys[result.name]] = _entry(result)
-                context.results.put(keys[result.name], _entry(result))
+                kept[keys[result.name]] = _entry(task, result)
+                context.results.put(keys[result.name], _entry(task, result))
                 context.report(len(seen), len(task.tests), solution.path)
                 self._has_worked = True
             on_test(result)
@@ -102,7 +105,7 @@ def remember(results: ResultStore, task: Task, solution: JuryProgram, result: Re
     keys = _keys(task, solution)
     for test in result.tests:
         if test.verdict is not Verdict.SKIPPED:
-            results.put(keys[test.name], _entry(test))
+            results.put(keys[test.name], _entry(task, test))
 
 
 def unscored(task: Task) -> Task:
@@ -128,7 +131,7 @@ def why_not_judged(spec: ProblemSpec) -> str | None:
 
 def may_be_chance(verdicts: Iterable[Verdict]) -> bool:
     """A busy or broken host can give these to a sound program, so what rests on them is not reused."""
-    return any(verdict in (Verdict.TLE, Verdict.JE) for verdict in verdicts)
+    return any(verdict in (Verdict.TLE, Verdict.JE, Verdict.CE) for verdict in verdicts)
 
 
 def awaits_installation(context: Context, programs: Iterable[JuryProgram]) -> bool:
@@ -167,5 +170,7 @@ def _keys(task: Task, solution: JuryProgram) -> dict[str, str]:
     }
 
 
-def _entry(result: TestResult) -> dict[str, object]:
-    return {"result": result.model_dump(mode="json"), "reusable": not may_be_chance([result.verdict])}
+def _entry(task: Task, result: TestResult) -> dict[str, object]:
+    is_close = result.time_ms * FAST_MARGIN > task.limits.time_ms  # `time_limit` may fail on it
+    is_reusable = not is_close and not may_be_chance([result.verdict])
+    return {"result": result.model_dump(mode="json"), "reusable": is_reusable}

@@ -6,9 +6,10 @@ from typing import Any
 
 from judge.steps import Context
 from judge.store import key_of
-from problems.checks.findings import FailingCase, Finding, preview
-from problems.checks.memo import work_through
+from problems.checks.findings import FailingCase, Finding
 from problems.checks.trials import awaits_installation
+from problems.crew import Crew
+from problems.previews import preview
 from problems.running import Bench, Validation
 from problems.spec import JuryProgram, ProblemSpec
 
@@ -77,7 +78,9 @@ def ask(spec: ProblemSpec, context: Context, questions: Sequence[Question]) -> l
         return {"validation": validation.model_dump(), "reusable": validation.status != "broken"}
 
     items = {key: (question, validator) for key, question, validator in asked}
-    found = work_through(context, "validating", items, work, lambda result: not result["reusable"])
+    found = Crew(context, bench).work_through(
+        "validating", items, work, lambda result: not result["reusable"]
+    )
     return [
         Opinion(question, validator, Validation.model_validate(found[key]["validation"]))
         for key, question, validator in asked

@@ -7,11 +7,13 @@ from pydantic_core import to_jsonable_python
 
 from judge.steps import Context
 from judge.store import key_of
+from judge.text import printable
 from problems.checks.base import Check, at_once
-from problems.checks.findings import FailingCase, Finding, Status, Table, preview
+from problems.checks.findings import FailingCase, Finding, Status, Table
 from problems.checks.validator_probes import probes_of
 from problems.crew import Crew
 from problems.faults import FaultFound
+from problems.previews import PREVIEW_CHARACTERS, preview
 from problems.referee import build_all
 from problems.running import TOOL_LIMITS, Bench, validators_of
 from problems.spec import ProblemSpec, ValidatorScenario
@@ -109,7 +111,7 @@ def _probe(spec: ProblemSpec, crew: Crew) -> list[dict[str, Any]]:
                 "title": each.title,
                 "is_certain": each.is_certain,
                 "accepted": objection_to(each.content) is None,
-                "input": preview(each.content),
+                "input": printable(each.content, PREVIEW_CHARACTERS),
             }
             for each in probes_of(contents[base], list(contents.values()), spec.constraints, objection_to)
         ]

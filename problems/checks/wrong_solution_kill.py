@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from judge.steps import Context
-from judge.verdicts import Verdict
 from problems.checks.base import Check, at_once
 from problems.checks.findings import Finding
 from problems.checks.solutions import Trial, summarise, try_solution
@@ -23,11 +22,7 @@ def _find(spec: ProblemSpec, context: Context) -> Finding:
     def attempt(solution: JuryProgram, threads: int) -> Trial:
         trial = try_solution(context, trials, task, solution, threads)
         result = trial.result
-        if (
-            result is None
-            or result.verdict is Verdict.CE
-            or may_be_chance(test.verdict for test in trial.tests)
-        ):
+        if result is None or may_be_chance([result.verdict, *(test.verdict for test in trial.tests)]):
             return trial
         # The rest of its row shows which tests catch it. That is not worth more than one time-out.
         more, _ = trials.run_until(task, solution, threads, lambda done: may_be_chance([done[-1].verdict]))

@@ -58,7 +58,7 @@ def plan_key(spec: ProblemSpec, count: int | None) -> str:
 
 def why_due(spec: ProblemSpec) -> str | None:
     """One sentence, or None if generating would be of no use. It reads no file."""
-    keys, record = Keys(spec), spec.generation
+    record = spec.generation
     if record is None:
         if spec.case_plan and spec.programs_of("generator"):
             return "The case plan has not been generated yet."
@@ -72,6 +72,12 @@ def why_due(spec: ProblemSpec) -> str | None:
         for case in spec.case_plan:
             if case.name not in made and record.repeats.get(case.name, "") not in inputs:
                 return f"The planned case {case.name} has no test."
+    return why_files_are_due(spec)
+
+
+def why_files_are_due(spec: ProblemSpec) -> str | None:
+    """Of the tests that there are, whatever the plan asks for."""
+    keys = Keys(spec)
     for test in spec.tests:
         if test.recipe and test.input is None:
             return f"Test {test.name} has not been generated yet."

@@ -12,8 +12,9 @@ from problems.crew import Crew
 from problems.faults import Fault, FaultFound, command_line
 from problems.generation.commands import generator_named
 from problems.generation.keys import Keys
+from problems.previews import preview
 from problems.referee import Referee, built, judging_inputs
-from problems.running import preview, validators_of
+from problems.running import SHOWN_CHARACTERS, validators_of
 from problems.spec import JuryProgram, ProblemSpec, Recipe, TestSpec
 
 _VERSION = 1
@@ -162,7 +163,7 @@ class Workbench:
         fault = fault.replace(test=None if test.filler else test.case or test.name)
         if fault.kind == "generator" or test.input is None:
             return fault
-        shown = {"input": preview(self._bench.blobs.path(test.input))}
+        shown = {"input": preview(self._bench.blobs.path(test.input), SHOWN_CHARACTERS)}
         return fault.replace(recipe=test.recipe, input=test.input, previews=shown)
 
 

@@ -16,8 +16,9 @@ from judge.verdicts import Verdict
 from problems.faults import Fault, FaultFound, command_line, is_lasting
 from problems.formats.text import clean_text
 from problems.generation.commands import generator_named
+from problems.previews import preview
 from problems.referee import Referee, built
-from problems.running import PRINTED_NOTHING, Bench, preview, read_validation, store, validators_of
+from problems.running import PRINTED_NOTHING, SHOWN_CHARACTERS, Bench, read_validation, store, validators_of
 from problems.spec import JuryProgram, ProblemSpec, Recipe
 from problems.stress.desk import Desk, Sheet
 
@@ -79,7 +80,7 @@ class Table:
         except FaultFound as found:
             require_free_space(self._desk.given.path)
             digests = {name: store(self._bench.blobs, sheet.path) for name, sheet in evidence.items()}
-            previews = {name: preview(sheet.path) for name, sheet in evidence.items()}
+            previews = {name: preview(sheet.path, SHOWN_CHARACTERS) for name, sheet in evidence.items()}
             return Round(found.fault.replace(recipe=recipe, previews=previews, **digests))
 
     def _generate(self, recipe: Recipe) -> bytes:

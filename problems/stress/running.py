@@ -104,7 +104,9 @@ def stress(
         except FaultFound as found:
             return Done(so_far.replace(fault=found.fault))
         except InputError as error:
-            return Done(so_far.replace(fault=Fault(kind="setup", message=f"Stress cannot run: {error}.")))
+            # Its cause, such as a constraint that is no number, may lie outside the gate's key.
+            fault = Fault(kind="setup", message=f"Stress cannot run: {error}.", reusable=False)
+            return Done(so_far.replace(fault=fault))
         if not so_far.profiles:
             tallies = [Tally(name=each.name, wanted=each.rounds, n_max=each.n_max) for each in profiles]
             so_far = so_far.replace(profiles=tallies)

@@ -8,7 +8,7 @@ from problems.faults import command_line
 from problems.forms.subtasks import EvenSplitEditor, SubtasksEditor
 from problems.forms.tests import TestEditor, TestListEditor, TypedTestEditor, UploadEditor
 from problems.judging import points_of_tests
-from problems.presentation import preview
+from problems.previews import preview
 from problems.spec import TestSpec
 from problems.views.files import download
 from problems.views.workshop import Workshop, workshop_page
@@ -85,6 +85,6 @@ def _files_of(test: TestSpec, characters: int) -> dict[str, Any]:
     blobs = site_blobs()
     return {
         part: digest
-        and {"start": preview(blobs, digest, characters), "size": blobs.path(digest).stat().st_size}
+        and {"start": preview(blobs.path(digest), characters), "size": blobs.path(digest).stat().st_size}
         for part, digest in (("input", test.input), ("answer", test.answer))
     }

@@ -8,9 +8,11 @@ from problems.checks.audit import audit
 from problems.checks.gates import refusal, run_due, survey
 from problems.checks.registry import CHECKS, NAMES
 from problems.formats import read_problem
-from problems.spec import TestSpec, Waiver
-from tests.sound_package import SPIN, gates_of, run_gates, summing
+from problems.generation.keys import adopt
+from problems.spec import Recipe, TestSpec, Waiver
+from tests.sound_package import SPIN, busy_for, gates_of, run_gates, summing
 
+MAIN = "answer_consistency"
 JUDGING = {"answer_consistency", "solutions", "wrong_solution_kill", "time_limit"}
 SIZES = {"limit_ratio", "limit_semantics", "purpose_coverage"}
 VALIDATING = {"validator", "bounds"}
@@ -236,3 +238,79 @@ def test_findings_stay_small_when_tests_are_many_and_long(engine, package, resul
     sizes = [len(gate.finding.model_dump_json()) for gate in survey(spec, results) if gate.finding]
     assert len(sizes) == 4
     assert max(sizes) < 10_000
+
+
+def generated(engine, package, **changes):
+    """As if a generator had made the first test."""
+    package.write("files/gen.py", "print(1)\nprint(0)")
+    spec = package.read(engine)
+    first = spec.tests[0].replace(recipe=Recipe(generator="gen"), **changes)
+    return adopt(spec.replace(tests=[first, *spec.tests[1:]], generation=None))
+
+
+def with_generator(engine, package, spec, source):
+    package.write("files/gen.py", source)
+    return spec.replace(programs=package.read(engine).programs)
+
+
+@pytest.mark.parametrize("profile", ["full", "imported", "tests_only"])
+@pytest.mark.parametrize("has_record", [True, False])
+def test_tests_of_an_earlier_generator_are_never_complete(engine, package, find, profile, has_record):
+    spec = generated(engine, package, filler=True).replace(profile=profile)
+    spec = spec if has_record else spec.replace(generation=None)
+    assert find("file_count", spec).status == "passed"
+    finding = find("file_count", with_generator(engine, package, spec, "print(2)"))
+    assert (finding.status, "generator has changed" in finding.message) == ("failed", True)
+
+
+def test_a_waiver_of_outdated_tests_does_not_cover_the_next_edit(engine, package, results):
+    spec = with_generator(engine, package, generated(engine, package, filler=True), "print(1, 0, sep='\\n')")
+    spec = waiving(spec, results, "file_count")
+    assert gates_of(spec, results)["file_count"].state == "waived"
+    assert gates_of(with_generator(engine, package, spec, "print(2)"), results)["file_count"].state == "stale"
+
+
+def test_a_waiver_of_a_main_solution_ends_when_its_language_arrives(engine, package, results, monkeypatch):
+    package.write("tests/04.ans", "5\n")
+    spec = package.read(engine)
+    spec = waiving(spec.replace(programs=[spec.solution("main")], profile="tests_only"), results, MAIN)
+    with monkeypatch.context() as patch:
+        patch.setattr(type(engine), "obstacle", lambda self, language: "it is not installed")
+        run_gates(engine, results, spec)
+    assert refusal(spec, results) is None
+    run_gates(engine, results, spec)
+    assert "answer_consistency has failed" in refusal(spec, results)
+
+
+def test_a_time_that_breaks_the_margin_is_measured_again(engine, package, results, judged):
+    package.solution("sol", "main", summing(busy_for(110)))
+    run_gates(engine, results, package.read(engine), ["time_limit"])
+    judged.clear()
+    run_gates(engine, results, package.read(engine), ["time_limit"])
+    assert {given for _, given, _ in judged} == {test.input for test in package.read(engine).tests[2:]}
+
+
+@pytest.mark.parametrize("name", ["solutions", "wrong_solution_kill", "time_limit"])
+def test_no_finding_rests_for_good_on_a_failed_build(package, find, name):
+    """A compiler that ran out of time looks the same."""
+    package.solution("narrow", "wrong", "int main( {")
+    assert not find(name).reusable
+
+
+def test_stress_is_due_again_once_a_bad_constraint_is_removed(engine, package, results):
+    package.write("files/gen.py", "print(1)\nprint(0)")
+    package.solution("brute", "brute", summing())
+    spec = package.read(engine)
+    run_gates(engine, results, spec.replace(constraints={"n_max": 1000, "t_max": "ten"}), ["stress"])
+    assert gates_of(spec, results)["stress"].due
+
+
+@pytest.mark.parametrize(("use_checker", "status"), [(False, "passed"), (True, "failed")])
+def test_a_checker_cannot_vouch_for_the_answers_of_an_earlier_main_solution(
+    engine, package, find, use_checker, status
+):
+    spec = generated(engine, package, filler=True, answer_from_main=True)
+    package.edit("solutions/sol.c", "int n", "int  n")
+    checking = spec.checking.replace(use_checker=use_checker)
+    spec = spec.replace(programs=package.read(engine).programs, checking=checking)
+    assert find("file_count", spec).status == status

@@ -141,3 +141,12 @@ def test_revisions_show_their_differences_and_can_be_restored(desk, work_off):
     desk.post("history/1/restore/")
     assert desk.spec == Revision.objects.get(number=1).spec
     assert Revision.objects.get(number=2).spec.limits.time_ms == 3000
+
+
+def test_an_interactive_solution_runs_against_the_interactor(new_desk, work_off):
+    desk = new_desk("interactive")
+    valid = next(each for each in desk.spec.scenarios.validator if each.valid)
+    typed = site_blobs().path(valid.input).read_text()
+    job = desk.post("try/", program="solution/sol", input=typed).context["job"]
+    work_off()
+    assert "Accepted" in desk.get(f"try/{job.pk}/").text
