@@ -1,5 +1,6 @@
 """Times the board of a large contest, in a database of its own: `make benchmark-board`."""
 
+import gc
 import os
 import statistics
 import sys
@@ -48,6 +49,7 @@ def measure(name, action, rounds):
 def run(rules):
     contest = five_hour_contest(rules, rules, PROBLEMS)
     fill(contest, TEAMS, SUBMISSIONS)
+    gc.collect()  # of what filling left behind
     client, address = Client(headers={"Host": "localhost"}), f"/contests/{rules}/scoreboard/"
 
     def poll(version="old"):
