@@ -105,8 +105,10 @@ def _look_up(
     def in_folder(folder: str, *, is_exclusive: bool) -> str | None:
         """Only in a folder that serves this problem alone can a file with another name be meant for it."""
         present = [base_name(path) for path in package.children(folder) if path in package]
-        others = [name for name in sorted(present, key=natural_key) if _is_neutral(name, problem, problems)]
-        candidates = [*USUAL_NAMES, *own_names, *others] if is_exclusive else own_names
+        candidates = own_names
+        if is_exclusive:
+            others = [name for name in present if _is_neutral(name, problem, problems)]
+            candidates = [*USUAL_NAMES, *own_names, *sorted(others, key=natural_key)]
         return next((f"{folder}/{name}" for name in candidates if name in present), None)
 
     places = []

@@ -48,7 +48,7 @@ def side_by_side(comparator: Comparator, output: Path, answer: Path | None) -> S
     with output.open("rb") as left, (answer or Path(os.devnull)).open("rb") as right:
         files = (Span(file.fileno(), 0, os.fstat(file.fileno()).st_size) for file in (left, right))
         pairs = list(islice(zip_longest(*(_lines_from(file, start) for file in files)), _LINES + 1))
-        shown = dict(enumerate(pairs[:_LINES], start))
+        shown = {number: (pair[0], pair[1]) for number, pair in enumerate(pairs[:_LINES], start)}
         places = _places(comparator, shown, first) if first else {}
         rows = tuple(_row(number, *pair, places.get(number)) for number, pair in shown.items())
     return SideBySide(rows=rows, first_difference=min(places, default=None), goes_on=len(pairs) > _LINES)
