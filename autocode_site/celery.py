@@ -10,8 +10,9 @@ from django.conf import settings
 from autocode_site.broker import choose_broker
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "autocode_site.settings")
-# Root is supported: it is what lets the sandbox give each slot a uid of its own.
-warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
+# Celery warns of root, and of a uid without a name, as in containers. Both are supported: messages are
+# JSON, and root is what lets the sandbox give each slot a uid of its own.
+warnings.filterwarnings("ignore", category=SecurityWarning)
 
 _broker = choose_broker(settings.AUTOCODE)
 app = Celery("autocode", include=["judge.jobs.tasks"])
