@@ -95,12 +95,15 @@ class Referee:
     def check(self, slot: Slot, given: Path, output: Path, answer: Path) -> Decision:
         return self._jury_with(given, answer).check(slot.jury, self.test, output)
 
-    def converse(self, slot: Slot, solution: Executable, given: Path) -> tuple[Decision, Outcome, bytes]:
-        """A dialogue on an input that has no answer yet, so without the checker.
+    def converse(
+        self, slot: Slot, solution: Executable, given: Path, answer: Path | None = None
+    ) -> tuple[Decision, Outcome, bytes]:
+        """A dialogue. On an input that has no answer yet, the checker is not asked.
 
         The bytes are what the interactor wrote for a checker. Those of the main solution are the answer.
         """
-        jury, logs = replace(self._jury_with(given, self._no_answer), checkers=()), [b""]
+        jury, logs = self._jury_with(given, answer or self._no_answer), [b""]
+        jury = jury if answer else replace(jury, checkers=())
         decision, outcome = run_interactive(
             slot, jury, solution, self.test, on_log=lambda log: logs.append(log.read_bytes())
         )

@@ -8,7 +8,7 @@ from judge.values import Digest, Frozen
 from judge.verdicts import Verdict
 from problems.faults import FaultFound
 from problems.referee import Referee, built
-from problems.running import Bench, Run
+from problems.running import Bench, Run, is_blank
 from problems.spec import JuryProgram, ProblemSpec
 
 
@@ -62,4 +62,4 @@ def _referee(bench: Bench, spec: ProblemSpec, attempt: Attempt) -> Decision:
             return referee.check(slot, given, output, answer)
         if attempt.program.kind == "interactor":
             return referee.hear(slot, given, output, answer, then_check=False)[0]
-        return referee.converse(slot, executable, given)[0]
+        return referee.converse(slot, executable, given, None if is_blank(answer) else answer)[0]

@@ -30,7 +30,7 @@ def _why_outdated(spec: ProblemSpec) -> str | None:
     """Answers from an earlier main solution are left to `answer_consistency`, unless a checker judges them:
     it may accept an output that is better than the answer.
     """
-    if not spec.checking.use_checker:
+    if not (spec.checking.use_checker and spec.solution("main")):
         tests = tuple(test.model_copy(update={"answer_key": None}) for test in spec.tests)
         spec = spec.model_copy(update={"tests": tests})
     # A case plan that has never been generated is only a plan.

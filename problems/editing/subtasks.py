@@ -1,7 +1,5 @@
 """Subtasks, and the short way in which a setter lists their tests."""
 
-import csv
-import io
 import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -9,6 +7,8 @@ from itertools import groupby
 from judge.errors import InputError
 from judge.groups import Group, Rule
 from problems.spec import ProblemSpec
+
+_ITEM = re.compile(r'\s*"((?:[^"]|""){1,200})"\s*(?=[,，]|\Z)|([^,，]+)')
 
 
 def set_groups(spec: ProblemSpec, groups: Sequence[Group], renamed: Mapping[str, str]) -> ProblemSpec:
@@ -66,18 +66,16 @@ def split_evenly(spec: ProblemSpec, count: int) -> ProblemSpec:
 
 
 def write_list(names: Sequence[str]) -> str:
-    text = io.StringIO()
-    for name in names:
-        csv.writer(text, lineterminator=", ").writerow([name])
-    return text.getvalue().removesuffix(", ")
+    return ", ".join(
+        name if read_list(name) == [name] and '"' not in name else '"' + name.replace('"', '""') + '"'
+        for name in names
+    )
 
 
 def read_list(text: str) -> list[str]:
-    return [
-        name.strip()
-        for name in next(csv.reader([text.replace("，", ",")], skipinitialspace=True), [])
-        if name.strip()
-    ]
+    """Names between commas, Chinese ones too. In double quotes, a name keeps its commas and blanks."""
+    names = (quoted.replace('""', '"') or bare.strip() for quoted, bare in _ITEM.findall(text))
+    return [name for name in names if name]
 
 
 def write_tests(members: Sequence[str], all_tests: Sequence[str]) -> str:

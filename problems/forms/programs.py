@@ -145,6 +145,7 @@ class ProgramEditor(_OfProgram):
             "language": program.program.language,
             "protocol": program.protocol,
             "role": program.role,
+            "subtasks": list(self._scopes(spec).values()),  # their fields go by number
             "score": expected[None].score if None in expected else None,
             **{
                 field: expected[group].label if group in expected else ""

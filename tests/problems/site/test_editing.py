@@ -284,3 +284,32 @@ def test_an_edit_that_breaks_the_spec_is_rolled_back(desk):
         )
     )
     assert spec_of(desk.get().context["problem"]) == before
+
+
+@pytest.mark.parametrize("text", ["1\n9", "9" * 140_000], ids=["two lines", "long"])
+def test_an_odd_list_of_tests_is_an_error_in_the_form(desk, text):
+    assert (
+        "neither a test nor a range"
+        in desk.add_row("subtasks/", "subtasks", name="a", points=5, tests=text).text
+    )
+
+
+def test_subtasks_of_oddly_named_tests_can_be_saved(desk):
+    desk.upload({"a，b.in": b"7\n", "a，b.out": b"14\n", "c, d.in": b"8\n", "c, d.out": b"16\n"})
+    desk.save("subtasks/", "split", count=3)
+    before = desk.spec
+    assert before.scoring.groups[2].tests == ("a，b", "c, d")
+    assert "Saved." in desk.save("subtasks/", "subtasks").text
+    assert desk.spec == before
+
+
+def test_an_expected_verdict_does_not_land_on_another_subtask(desk):
+    desk.save("programs/", "new", {"what": "wrong", "name": "slow"})
+    desk.save("subtasks/", "split", count=2)
+    opened = desk.open("programs/solution/slow/", "program")
+    desk.save(
+        "subtasks/", "subtasks", {"subtasks-0-DELETE": "on", "subtasks-2-name": "3", "subtasks-2-points": 5}
+    )
+    before = desk.spec
+    page = desk.post("programs/solution/slow/", **opened | {"expected_0": "TLE"})
+    assert (bool(page.context["editors"]["program"].conflict), desk.spec) == (True, before)

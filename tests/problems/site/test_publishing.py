@@ -150,3 +150,11 @@ def test_an_interactive_solution_runs_against_the_interactor(new_desk, work_off)
     job = desk.post("try/", program="solution/sol", input=typed).context["job"]
     work_off()
     assert "Accepted" in desk.get(f"try/{job.pk}/").text
+
+
+def test_a_trial_gives_the_interactor_the_answer_of_its_test(desk, work_off):
+    add(desk, "main", "print(2)")
+    add(desk, "interactor", "import sys\nsys.exit(open(sys.argv[3]).read().strip() != input())")
+    jobs = [desk.post("try/", program="solution/main", test=name).context["job"] for name in "12"]
+    work_off()
+    assert ["Accepted" in desk.get(f"try/{job.pk}/").text for job in jobs] == [True, False]
