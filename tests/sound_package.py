@@ -1,10 +1,14 @@
 """A small package that passes every check of its statement, tests and solutions: the sum of n numbers."""
 
+import io
 import json
-import os
+import pkgutil
 import random
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
+
+import pytest
 
 from judge.steps import Context, run_to_end
 from problems.checks.gates import run_due, survey
@@ -139,9 +143,16 @@ def gates_of(spec, results):
 
 
 def run_command(home, *args, entry="autocode_site.cli.main:main"):
-    module, function = entry.split(":")
-    argv = [sys.executable, "-c", f"import {module} as command; command.{function}()", *map(str, args)]
-    return subprocess.run(argv, env=os.environ | {"AUTOCODE_HOME": str(home)}, capture_output=True, text=True)
+    """In this process, which saves a second of imports. What would be a traceback is raised."""
+    argv, stdout, stderr, code = ["autocode", *map(str, args)], io.StringIO(), io.StringIO(), 0
+    with pytest.MonkeyPatch.context() as patch, redirect_stdout(stdout), redirect_stderr(stderr):
+        patch.setenv("AUTOCODE_HOME", str(home))
+        patch.setattr(sys, "argv", argv)
+        try:
+            pkgutil.resolve_name(entry)()
+        except SystemExit as ending:
+            code = ending.code or 0
+    return subprocess.CompletedProcess(argv, code, stdout.getvalue(), stderr.getvalue())
 
 
 def ask_command(home, *args, **options):

@@ -10,11 +10,6 @@ DEMO = Path(demo.__file__).parent / "packages"
 
 
 @pytest.fixture
-def home(shared_folder):
-    return shared_folder / "home"
-
-
-@pytest.fixture
 def package(tmp_path):
     return Package(tmp_path / "sum")
 

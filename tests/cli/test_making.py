@@ -4,6 +4,8 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,11 +22,6 @@ from tests.tiny_problem import generating, solving
 
 ROOT = Path(__file__).parents[2]
 LIST = "tests/.autocode_tests_manifest.json"
-
-
-@pytest.fixture
-def home(shared_folder):
-    return shared_folder / "home"
 
 
 @pytest.fixture
@@ -167,6 +164,7 @@ def test_new_never_overwrites(folder, home):
 def test_the_tutorial_works_as_written(tmp_path, home, monkeypatch):
     """A block after "Replace `PATH`" is that file's content. A command's comment may give its exit code."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("AUTOCODE_HOME", str(home))
     text, last = (ROOT / "docs/tutorial.md").read_text(), None
     for path, language, block in re.findall(
         r"(?:Replace `(\S+)`[^`]*)?^```(\w*)\n(.*?)^```", text, re.M | re.S
@@ -175,7 +173,9 @@ def test_the_tutorial_works_as_written(tmp_path, home, monkeypatch):
             Path(path).write_text(block)
         for line in block.splitlines() if language == "sh" else ():
             command, *args = shlex.split(line, comments=True)
-            last = run_command(home, *args)
+            last = subprocess.run(
+                [Path(sys.executable).with_name(command), *args], capture_output=True, text=True
+            )
             assert (command, last.returncode) == ("autocode", int("# exits with 1" in line)), (
                 last.stdout + last.stderr
             )

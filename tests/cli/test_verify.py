@@ -13,8 +13,8 @@ def package(tmp_path):
 
 
 @pytest.fixture
-def verify(shared_folder, package):
-    return lambda *args: ask_command(shared_folder / "home", "verify", package.folder, "--json", *args)
+def verify(home, package):
+    return lambda *args: ask_command(home, "verify", package.folder, "--json", *args)
 
 
 def test_every_check_is_reported_and_the_profile_decides_what_fails(package, verify):
@@ -47,9 +47,9 @@ def test_a_gate_is_waived_by_the_key_that_verify_prints(package, verify):
     assert (code, report["checks"]["statement"]["message"]) == (0, "Waived: Meant.")
 
 
-def test_people_see_the_evidence(shared_folder, package):
+def test_people_see_the_evidence(home, package):
     package.write("tests/01.ans", "[red]5\n")
-    done = run_command(shared_folder / "home", "verify", package.folder, "--only", "answer_consistency")
+    done = run_command(home, "verify", package.folder, "--only", "answer_consistency")
     assert done.returncode == 1
     assert "solutions/sol.c gets WA on test 01" in done.stdout
     assert "    [red]5" in done.stdout
@@ -62,8 +62,8 @@ def test_a_missing_answer_is_a_failed_check(package, verify):
     assert "02.ans" in report["checks"]["file_count"]["message"]
 
 
-def test_an_unknown_check_is_bad_input(shared_folder, package):
-    done = run_command(shared_folder / "home", "verify", package.folder, "--only", "solutions,nonsense")
+def test_an_unknown_check_is_bad_input(home, package):
+    done = run_command(home, "verify", package.folder, "--only", "solutions,nonsense")
     assert done.returncode == 2
     assert "'nonsense'" in done.stderr
 
