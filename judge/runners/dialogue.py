@@ -6,6 +6,7 @@ ended; and neither side ever meets a broken pipe, since we read what the other h
 """
 
 import fcntl
+import math
 import os
 import select
 import struct
@@ -69,6 +70,7 @@ class Dialogue:
         self._output_bytes = limits.output_kib * 1024
         self._started = time.monotonic()
         self._excused_ms = 0  # wall time that was not the solution's doing
+        self._next_look = math.inf
 
     def await_first_end(self) -> None:
         while self.solution is None and self.interactor is None:
@@ -88,7 +90,8 @@ class Dialogue:
             if isinstance(report, Outcome):
                 self.interactor = report
                 return
-            if report.cpu_ms + report.queued_ms == cpu_ms:
+            # The kernel counts a wait for a core only once it is over, so unread input is the surer sign.
+            if report.cpu_ms + report.queued_ms == cpu_ms and not self._questions.unread_bytes:
                 return
             cpu_ms = report.cpu_ms + report.queued_ms
 
@@ -138,7 +141,8 @@ class Dialogue:
         return False
 
     def _seconds_left(self) -> float:
-        return max(0, self._started + (self._wall_ms + self._excused_ms) / 1000 - time.monotonic())
+        deadline = self._started + (self._wall_ms + self._excused_ms) / 1000
+        return max(0, min(deadline, self._next_look) - time.monotonic())
 
     def _excuse_or_stop(self) -> None:
         """The wall limit has passed. The interactor's work, and waiting for a core, do not count."""
@@ -155,6 +159,10 @@ class Dialogue:
                 queued_ms += max(0, theirs.queued_ms - ours.cpu_ms)
             queued_ms = max(queued_ms, self._relay_ms())
             self._excused_ms = max(self._excused_ms, min(theirs.cpu_ms, self._allowance_ms) + queued_ms)
+            # On a busy host both may wait at once, which excuses that time twice. So look again before
+            # the interactor can have run into its own limit, which would be read as its fault.
+            spare_ms = self._wall_ms + self._allowance_ms - theirs.cpu_ms
+            self._next_look = time.monotonic() + spare_ms / 1000 if self.interactor is None else math.inf
             if self._seconds_left() == 0:
                 self.solution = replace(self._main.kill(), stop=Stop.WALL)
 

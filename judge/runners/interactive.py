@@ -35,8 +35,8 @@ def run_interactive(
     assert jury.task.interactor is not None
     limits, dialect = jury.task.limits, jury.task.interactor.dialect
     longest_ms = wall_limit_ms(limits) + allowance_ms(limits)
-    # Above the solution's, so that the interactor never dies before a legal solution does.
-    jury_limits = jury.limits.model_copy(update={"time_ms": longest_ms + 2000})
+    # Above the solution's, and the grace after it, so that the interactor never dies before a solution does.
+    jury_limits = jury.limits.model_copy(update={"time_ms": longest_ms + 3000})
     backstop_ms = 3 * longest_ms  # for the launchers; the real wall limit is the dialogue's
     with ExitStack() as files:
         data, jury_folder = (files.enter_context(slot.jury.box.scratch()) for _ in range(2))
@@ -74,7 +74,8 @@ def run_interactive(
 
         dialogue = Dialogue(slot, questions, replies, limits, recording.relay_ms if recording else int)
         dialogue.await_first_end()
-        if dialogue.interactor is None and dialogue.solution and not dialogue.solution.succeeded:
+        ended = dialogue.solution
+        if dialogue.interactor is None and ended and not ended.succeeded and ended.stop is not Stop.WALL:
             dialogue.give_grace()
         if dialogue.interactor is not None:  # it ended on what the solution wrote, not on how it ended
             decision = read_decision(dialogue.interactor)
