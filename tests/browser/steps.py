@@ -12,7 +12,8 @@ def press(page, name):
 
 
 def follow(page, name):
-    page.get_by_role("link", name=re.compile(rf"\b{re.escape(name)}")).first.click()
+    pattern = re.escape(name).replace("/", r"\/")  # Playwright puts it between slashes
+    page.get_by_role("link", name=re.compile(rf"\b{pattern}")).first.click()
 
 
 def fill(page, **values):
