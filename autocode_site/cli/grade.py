@@ -21,6 +21,7 @@ from contests.folders.finding import Contestant, Doubt, Find, source_of
 from contests.folders.grading import Round, read_round
 from contests.rules.board import Board
 from contests.rules.standings import Team
+from contests.themes import Theme
 from judge.engine import Engine
 from judge.errors import InputError
 from judge.judging import judge
@@ -47,7 +48,7 @@ def grade(
     workspace: Annotated[Path, typer.Argument(metavar="WORKSPACE", help="A folder with .verdict, or a zip.")],
     contest: Annotated[str | None, typer.Option(metavar="ID", help="Needed if it has several.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the transcript.")] = None,
-    theme: Annotated[Literal["ioi", "joi", "plain"], typer.Option(help="Of the transcript.")] = "ioi",
+    theme: Annotated[Theme, typer.Option(help="Of the transcript.")] = Theme.IOI,
     accept_misplaced: Annotated[
         bool, typer.Option("--accept-misplaced", help="Also judge A.CPP, a.cpp.txt, src/A.cpp and the like.")
     ] = False,

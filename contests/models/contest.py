@@ -25,7 +25,7 @@ class Contest(models.Model):
         REGISTERED = "registered", _("Registered: anyone with an account may register, and then read them")
         INVITED = "invited", _("Invited: only the teams that you add can see the contest")
 
-    class Feedback(models.TextChoices):
+    class Feedback(models.TextChoices):  # from the most to the least
         FULL = "full", _("The result of every test")
         SUBTASKS = "subtasks", _("The result of each subtask")
         VERDICT = "verdict", _("The verdict only")
@@ -78,6 +78,9 @@ class Contest(models.Model):
         return reverse("contests:overview", args=[self.slug])
 
     def clean(self) -> None:
+        for name in ("starts_at", "ends_at"):  # near the calendar's ends, a freeze or an extension overflows
+            if (moment := getattr(self, name)) and not 1900 <= moment.year < 3000:
+                raise ValidationError({name: _("Check the year.")})
         if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
             raise ValidationError({"ends_at": _("The end must come after the start.")})
         if self.slug == "new":

@@ -123,6 +123,8 @@ def _attempts(
     revisions = Revision.objects.filter(problem__uses__contest=contest).in_bulk() if is_by_subtask else {}
     outcome_of = _outcome_reader(revisions)
     submissions = counted_submissions(contest).filter(problem__in=list(labels))
+    if only:
+        submissions = submissions.filter(participant=only)
     rows = submissions.values_list(
         "pk",
         "participant_id",

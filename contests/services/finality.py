@@ -5,9 +5,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from contests.models import Contest, Rejudge, Submission
+from contests.models import Contest, Grading, Rejudge, Submission
 from contests.services.board import touch_board
 from judge.errors import InputError
+from judge.jobs.models import Job
 from judge.verdicts import Verdict
 
 
@@ -44,6 +45,9 @@ def obstacles_to_finalising(contest: Contest) -> list[str]:
         found.append(
             ngettext("%d submission has a judge error.", "%d submissions have a judge error.", count) % count
         )
+    started = contest.gradings.filter(status=Grading.Status.STARTED, job__isnull=False)
+    for name in started.exclude(job__status=Job.Status.DONE).values_list("name", flat=True):
+        found.append(_("Not all the folders of %(name)s have been entered.") % {"name": name})
     if count := contest.rejudges.filter(status=Rejudge.Status.OPEN).count():
         found.append(ngettext("%d rejudge is open.", "%d rejudges are open.", count) % count)
     if count := contest.clarifications.filter(answered_at=None).count():

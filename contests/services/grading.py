@@ -1,6 +1,6 @@
 """Grading a zip of folders: previewed, then entered by a job, and judged like any other submissions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -56,12 +56,13 @@ def preview_grading(contest: Contest, author: User, name: str, archive: IO[bytes
     )
 
 
-def known_contestants(contest: Contest, plan: Plan) -> dict[str, Participant]:
+def known_contestants(contest: Contest, folders: Sequence[PlannedFolder]) -> dict[str, Participant]:
     """By folder: the entrant whose username it bears, or one of its name who has no account."""
-    entrants = list(contest.participants.entrants().select_related("user"))
+    named = Q(user__username__in=[each.id for each in folders]) | Q(name__in=[each.name for each in folders])
+    entrants = list(contest.participants.entrants().filter(named).select_related("user"))
     by_username = {each.user.username: each for each in entrants if each.user}
     by_name = {each.name: each for each in entrants if not each.user}
-    found = {each.id: by_username.get(each.id) or by_name.get(each.name) for each in plan.folders}
+    found = {each.id: by_username.get(each.id) or by_name.get(each.name) for each in folders}
     return {folder: participant for folder, participant in found.items() if participant}
 
 
@@ -92,8 +93,9 @@ def cancel_grading(grading: Grading) -> None:
     discard(Judging.objects.filter(submission__in=grading.submissions.all()))
     grading.submissions.all().delete()
     cancel_emptied(contest)
-    # One whom a later upload has given submissions stays.
-    grading.newcomers.filter(submissions=None, user=None).delete()
+    # One whom another upload has given submissions stays, until that is taken back too.
+    newcomers = contest.gradings.filter(status=Grading.Status.CANCELLED).values("newcomers")
+    contest.participants.filter(pk__in=newcomers, submissions=None, user=None).delete()
     touch_board(contest.pk)
 
 
@@ -111,16 +113,15 @@ def progress_of(grading: Grading) -> Progress:
 
 
 def _step(job: Job, context: Context, publish: Publish) -> State | Done[Any]:
-    grading = Grading.objects.select_related("contest").get(pk=job.arguments["grading"])
+    grading = Grading.objects.get(pk=job.arguments["grading"])
     plan = Plan.model_validate(grading.plan)
-    known = known_contestants(grading.contest, plan)
     with context.blobs.path(grading.archive).open("rb") as stream:
         package = open_zip(stream, grading.name)
         for index, folder in list(enumerate(plan.folders))[grading.folders_done :]:
             sources = {f.number: source_of(package, f.real_path) for f in folder.files if f.problem}
             for source in sources.values():
                 context.blobs.put(source)  # flushed to disk here, not while the database is locked
-            _enter(grading, plan, index, folder, known.get(folder.id), sources)
+            _enter(grading, plan, index, folder, sources)
             if context.should_pause():
                 return {}
     return Done(None)
@@ -128,17 +129,14 @@ def _step(job: Job, context: Context, publish: Publish) -> State | Done[Any]:
 
 @transaction.atomic
 def _enter(
-    grading: Grading,
-    plan: Plan,
-    index: int,
-    folder: PlannedFolder,
-    participant: Participant | None,
-    sources: Mapping[int, bytes],
+    grading: Grading, plan: Plan, index: int, folder: PlannedFolder, sources: Mapping[int, bytes]
 ) -> None:
     contest = locked(grading.contest_id)
     due = Grading.objects.filter(pk=grading.pk, status=Grading.Status.STARTED, folders_done=index)
     if not due.update(folders_done=index + 1):  # cancelled, or another worker has taken over
         raise Cancelled
+    # Looked up under the lock, since another upload may be bringing the same person.
+    participant = known_contestants(contest, [folder]).get(folder.id)
     if participant is None:
         participant = contest.participants.create(name=folder.name)
         grading.newcomers.add(participant)

@@ -109,7 +109,7 @@ def cancel_rejudge(rejudge: Rejudge) -> None:
 
 def cancel_emptied(contest: Contest) -> None:
     """Closes the open rejudges that have lost all their submissions."""
-    emptied = _open(contest).filter(problem=None, judgings=None)
+    emptied = _open(contest).filter(problem=None, job=None, judgings=None)
     emptied.update(status=Rejudge.Status.CANCELLED, closed_at=timezone.now())
 
 
@@ -143,6 +143,7 @@ def _queue_next_batch(job: Job, context: Context, publish: Publish) -> State | D
     if start + BATCH < len(chosen):
         return {"next": start + BATCH}
     Rejudge.objects.filter(pk=rejudge.pk).update(job=None)
+    cancel_emptied(rejudge.contest)
     return Done(None)
 
 

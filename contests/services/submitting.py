@@ -28,8 +28,10 @@ def languages_of(contest: Contest) -> list[tuple[Language, Decimal]]:
 
 def is_open_for_practice(problem: ContestProblem) -> bool:
     """Practice would tell the contestants of another contest the results that it hides from them."""
-    return problem.contest.is_open_for_practice and not any(
-        other.hides_results for other in problem.running_elsewhere()
+    contest, secrecy = problem.contest, Contest.Feedback.values.index
+    return contest.is_open_for_practice and not any(
+        other.hides_results or secrecy(other.feedback) > secrecy(contest.feedback)
+        for other in problem.running_elsewhere()
     )
 
 

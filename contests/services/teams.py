@@ -17,9 +17,11 @@ from problems.models import Problem
 
 
 def knows_the_problems(contest: Contest, user: User) -> bool:
+    """The jury of any contest can read the hidden tests and the tutorials of its problems."""
     return (
         user.is_organiser
         or contest.jury.filter(pk=user.pk).exists()
+        or Contest.objects.filter(jury=user, problems__problem__uses__contest=contest).exists()
         or Problem.objects.readable_by(user).filter(uses__contest=contest).exists()
     )
 
@@ -28,11 +30,13 @@ def knows_the_problems(contest: Contest, user: User) -> bool:
 def participant_for(contest: Contest, user: User, at: datetime | None = None) -> Participant:
     """Joins the user if need be. Who comes after the end, or knows the problems, is on no scoreboard."""
     is_late = (at or timezone.now()) >= contest.ends_at
-    details = {"name": user.name, "is_jury": knows_the_problems(contest, user), "is_practice_only": is_late}
+    is_jury = knows_the_problems(contest, user)
+    details = {"name": user.name, "is_jury": is_jury, "is_practice_only": is_late}
     participant, is_new = contest.participants.get_or_create(user=user, defaults=details)
-    if not is_late and (is_new or participant.is_practice_only):  # the latter after an extension
-        participant.is_practice_only = False
-        participant.save(update_fields=["is_practice_only"])
+    # Since they joined, the contest may have been extended, or have got a problem that they know.
+    if not is_late and (is_new or participant.is_practice_only or participant.is_jury != is_jury):
+        participant.is_practice_only, participant.is_jury = False, is_jury
+        participant.save(update_fields=["is_practice_only", "is_jury"])
         touch_board(contest.pk)
     return participant
 

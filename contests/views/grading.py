@@ -3,19 +3,19 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from autocode_site.accounts.access import SignedInRequest
+from autocode_site.accounts.access import SignedInRequest, organisers_only
 from contests.folders.plan import Plan
 from contests.models import Contest, Grading
 from contests.services import grading as service
 from contests.services.submitting import languages_of
 from contests.views.contest import page
-from contests.views.lookup import jury_only
+from contests.views.lookup import get_contest
+from contests.views.refusals import telling_refusals
 from judge.errors import InputError
 from problems.formats.sources import is_cpp
 
@@ -34,8 +34,9 @@ class UploadForm(forms.Form):
             del self.fields["cpp"]
 
 
-@jury_only
-def upload(request: SignedInRequest, contest: Contest) -> HttpResponse:
+@organisers_only
+def upload(request: SignedInRequest, slug: str) -> HttpResponse:
+    contest = get_contest(request, slug)
     form = UploadForm(contest, *((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
         archive, cpp = form.cleaned_data["archive"], form.cleaned_data.get("cpp") or _USUAL_CPP
@@ -47,8 +48,9 @@ def upload(request: SignedInRequest, contest: Contest) -> HttpResponse:
     return page(request, contest, "contests/folders/upload.html", form=form, gradings=gradings)
 
 
-@jury_only
-def grading(request: HttpRequest, contest: Contest, pk: int) -> HttpResponse:
+@organisers_only
+def grading(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    contest = get_contest(request, slug)
     found = get_object_or_404(contest.gradings.select_related("job").defer("plan"), pk=pk)
     context: dict[str, object] = {"grading": found, "progress": service.progress_of(found)}
     if "HX-Request" in request.headers:
@@ -70,18 +72,16 @@ def grading(request: HttpRequest, contest: Contest, pk: int) -> HttpResponse:
 
 
 @require_POST
-@jury_only
-def cancel(request: HttpRequest, contest: Contest, pk: int) -> HttpResponse:
-    found = get_object_or_404(contest.gradings.defer("plan"), pk=pk)
-    try:
+@organisers_only
+def cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    found = get_object_or_404(get_contest(request, slug).gradings.defer("plan"), pk=pk)
+    with telling_refusals(request):
         service.cancel_grading(found)
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect(found)
 
 
 def _rows(contest: Contest, plan: Plan) -> list[dict[str, object]]:
-    known = service.known_contestants(contest, plan)
+    known = service.known_contestants(contest, plan.folders)
     return [
         {
             "name": folder.name,

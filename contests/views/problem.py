@@ -17,6 +17,7 @@ from contests.views.contest import page
 from contests.views.lookup import (
     get_contest,
     get_problem,
+    is_jury,
     may_read_tutorial,
     own_submissions,
     visible_problems,
@@ -51,6 +52,10 @@ def problem(request: HttpRequest, slug: str, label: str) -> HttpResponse:
             if submission.is_practice:
                 messages.info(
                     request, _("This came after the end, so it is practice: it is on no scoreboard.")
+                )
+            elif submission.participant.is_jury and not is_jury(request, contest):
+                messages.info(
+                    request, _("You set or judge one of these problems, so you are on no scoreboard.")
                 )
             return redirect(submission)
 

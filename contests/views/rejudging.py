@@ -1,6 +1,7 @@
 """The jury's pages for rejudging, and for moving a problem to another revision."""
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -61,9 +62,13 @@ def move(request: SignedInRequest, slug: str, label: str) -> HttpResponse:
 
 
 @jury_only
-def rejudge(request: HttpRequest, contest: Contest, pk: int) -> HttpResponse:
+def rejudge(request: SignedInRequest, contest: Contest, pk: int) -> HttpResponse:
     found = get_object_or_404(contest.rejudges, pk=pk)
+    # A move changes the contest's problem, and its diff quotes the library's programs.
+    is_in_charge = found.problem_id is None or request.user.is_organiser
     if request.method == "POST":
+        if not is_in_charge:
+            raise PermissionDenied
         with telling_refusals(request):
             _act(request, found)
         return redirect(found)
@@ -71,6 +76,7 @@ def rejudge(request: HttpRequest, contest: Contest, pk: int) -> HttpResponse:
     rows = preview.changed_rows(found) if found.is_open and progress.is_ready else []
     context = {
         "rejudge": found,
+        "is_in_charge": is_in_charge,
         "progress": progress,
         "page": Paginator(preview.changed_judgings(found), 100).get_page(request.GET.get("page")),
         "rows": rows[:_SHOWN_RANKS],
@@ -79,7 +85,7 @@ def rejudge(request: HttpRequest, contest: Contest, pk: int) -> HttpResponse:
     }
     if "HX-Request" in request.headers:
         return page(request, contest, "contests/rejudge.html#preview", **context)
-    if found.from_revision and found.to_revision:
+    if is_in_charge and found.from_revision and found.to_revision:
         context["differences"] = differences(found.from_revision.spec, found.to_revision.spec, site_blobs())
     return page(request, contest, "contests/rejudge.html", **context)
 

@@ -9,7 +9,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.db.models.functions import Lower
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -92,6 +92,8 @@ def import_teams(request: HttpRequest, slug: str) -> HttpResponse:
 def new_passwords(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
     contest = get_contest(request, slug)
     chosen = enrolling.never_signed_in(contest) if pk is None else contest.participants.filter(pk=pk)
+    if pk is not None and not chosen.exists():
+        raise Http404
     return _slips(request, contest, enrolling.reissue(chosen))
 
 
