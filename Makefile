@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV_VERSION := 0.13.15
 # Kept in .venv, so that nothing is installed outside the checkout. --inexact leaves uv itself in place.
-SYNC := $(BIN)/uv sync --locked --inexact --python $(BIN)/python
+SYNC := $(BIN)/uv sync --locked --inexact --compile-bytecode --python $(BIN)/python
 
 .PHONY: run install install-tests test lint benchmark-board
 

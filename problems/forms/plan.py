@@ -142,7 +142,11 @@ class StressComparisonEditor(FormEditor):
 
 class GenerateForm(forms.Form):
     count = forms.IntegerField(
-        label=_("Fill up to this many tests"), min_value=1, max_value=10_000, required=False
+        label=_("Fill up to this many tests"),
+        min_value=1,
+        max_value=10_000,
+        required=False,
+        help_text=_("It is remembered. 1 takes the added tests away again."),
     )
     timeout = forms.IntegerField(
         label=_("Stop after, in seconds"), min_value=1, max_value=86_400, initial=600
