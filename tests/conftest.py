@@ -34,6 +34,16 @@ def shared_folder(tmp_path_factory):
     return base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
 
 
+@pytest.fixture(scope="session", autouse=True)
+def bytecode_for_commands(shared_folder):
+    """Where Python may write no bytecode, every command that a test starts would compile its libraries."""
+    with pytest.MonkeyPatch.context() as patch:
+        if os.environ.get("PYTHONDONTWRITEBYTECODE"):
+            patch.delenv("PYTHONDONTWRITEBYTECODE")
+            patch.setenv("PYTHONPYCACHEPREFIX", str(shared_folder / "bytecode"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def engine(shared_folder):
     with Engine(FolderBlobs(shared_folder / "files"), shared_folder / "cache", Config().aids) as engine:

@@ -17,3 +17,4 @@ from autocode_site.settings import AUTOCODE, DATABASES  # noqa: E402
 DATABASES["default"]["TEST"] = {"NAME": AUTOCODE.home / "test.sqlite3"}
 DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # the real one is slow on purpose
+WHITENOISE_AUTOREFRESH = True  # else every test client begins by listing all the static files
