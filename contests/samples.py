@@ -1,25 +1,29 @@
-"""The samples of a contest's problems, as one zip."""
+"""Which tests contestants may read, and the zip of them. It uses no database, so commands share it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from contests.models import ContestProblem
 from judge.store import BlobStore
-from problems.spec import ProblemSpec
+from problems.spec import ProblemSpec, TestSpec
 from problems.statements.samples import find_samples
 
 
-def write_samples(problems: Sequence[ContestProblem], blobs: BlobStore, target: IO[bytes]) -> None:
+def is_readable(spec: ProblemSpec, test: TestSpec) -> bool:
+    """An interactive test's files are the interactor's secret, even if it is a sample."""
+    return test.sample and not spec.checking.interactive
+
+
+def write_samples(specs: Mapping[str, ProblemSpec], blobs: BlobStore, target: IO[bytes]) -> None:
     with ZipFile(target, "w", ZIP_DEFLATED) as archive:
-        for problem in problems:
-            for number, (given, answer) in enumerate(_samples(problem.revision.spec, blobs), 1):
-                archive.writestr(f"{problem.label}/{number}.in", given)
-                archive.writestr(f"{problem.label}/{number}.ans", answer)
+        for label, spec in specs.items():
+            for number, (given, answer) in enumerate(_samples(spec, blobs), 1):
+                archive.writestr(f"{label}/{number}.in", given)
+                archive.writestr(f"{label}/{number}.ans", answer)
 
 
 def _samples(spec: ProblemSpec, blobs: BlobStore) -> Iterator[tuple[bytes, bytes]]:
-    """In the order of the problem's page. An interactive test's files are the interactor's secret."""
+    """In the order of the problem's page. Those of an interactive problem are transcripts."""
     if spec.checking.interactive:
         return
     written = [(each.input.encode(), each.output.encode()) for each in find_samples(spec.statement.text)]

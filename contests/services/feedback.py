@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from contests.compiler_log import with_lines
 from contests.models import Contest, Judging, Trial
+from contests.samples import is_readable
 from judge.inspection import Inspection
 from judge.jobs.models import Job
 from judge.jobs.stores import site_blobs
@@ -168,7 +169,7 @@ def _shown_tests(
             test.name,
             test.sample,
             results.get(test.name),
-            is_open=for_jury or (test.sample and not spec.checking.interactive),
+            is_open=for_jury or is_readable(spec, test),
         )
         for number, test in enumerate(spec.tests, 1)
     }

@@ -5,6 +5,7 @@ from collections import defaultdict
 from django.utils.translation import gettext as _
 
 from contests.rules.standings import total
+from contests.samples import is_readable
 from judge.groups import Rule
 from judge.scoring import Scorer
 from problems.judging import obstacles, points_of_tests, task_of
@@ -13,9 +14,7 @@ from problems.spec import ProblemSpec
 
 def described(spec: ProblemSpec, names_tests: bool) -> dict[str, object]:
     points = points_of_tests(spec)
-    is_open = {
-        test.name: names_tests or (test.sample and not spec.checking.interactive) for test in spec.tests
-    }
+    is_open = {test.name: names_tests or is_readable(spec, test) for test in spec.tests}
     names = {
         test.name: test.name if is_open[test.name] else f"#{number}"
         for number, test in enumerate(spec.tests, 1)

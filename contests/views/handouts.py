@@ -31,7 +31,7 @@ def samples(request: HttpRequest, slug: str) -> FileResponse:
     if not problems:
         raise Http404
     archive = tempfile.TemporaryFile()  # noqa: SIM115  # the response closes it
-    write_samples(problems, site_blobs(), archive)
+    write_samples({each.label: each.revision.spec for each in problems}, site_blobs(), archive)
     archive.seek(0)
     return FileResponse(archive, as_attachment=True, filename=f"{slug}-samples.zip")
 
