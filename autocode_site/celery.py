@@ -25,6 +25,7 @@ app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
     worker_prefetch_multiplier=1,
+    worker_cancel_long_running_tasks_on_connection_loss=False,  # a step needs no broker
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_proc_alive_timeout=60,

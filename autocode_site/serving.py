@@ -68,7 +68,7 @@ def work(workers: int) -> None:
 
 def _web_server(listener: socket.socket) -> Service:
     argv = [*_PYTHON, "gunicorn", "autocode_site.wsgi", "--bind", f"fd://{listener.fileno()}", "--preload"]
-    argv += ["--workers", "2", "--threads", "8", "--timeout", "120", "--graceful-timeout", "3"]
+    argv += ["--workers", "2", "--threads", "8", "--timeout", "120", "--graceful-timeout", "2"]
     argv += ["--log-level", "warning", "--no-control-socket", "--chdir", "/"]
     argv += ["--config", "python:autocode_site"]  # an empty one, or it would read any in the current folder
     return Service("web server", argv, [listener.fileno()])

@@ -27,10 +27,11 @@ class Service:
     pass_fds: Sequence[int] = ()
     process: subprocess.Popen[bytes] | None = None
     started_at: float = 0.0
+    is_stopping: bool = False
 
     def start(self) -> None:
         prctl = ctypes.CDLL(None).prctl
-        self.started_at = time.monotonic()
+        self.started_at, self.is_stopping = time.monotonic(), False
         self.process = subprocess.Popen(
             self.argv,
             stdin=subprocess.DEVNULL,
@@ -51,10 +52,15 @@ class Service:
             time.sleep(0.02)
         return True
 
+    def ask_to_stop(self) -> None:
+        if self.process and not self.is_stopping:  # a second signal would make a worker drop its step
+            os.kill(self.process.pid, signal.SIGTERM)
+            self.is_stopping = True
+
     def stop(self) -> None:
         if self.process is None:
             return
-        os.kill(self.process.pid, signal.SIGTERM)
+        self.ask_to_stop()
         self.has_ended(_STOP_SECONDS)
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)  # its children, if it did not take them along
@@ -77,6 +83,8 @@ class Supervisor:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        for service in self._services[1:]:  # the first may be the broker, which the others still use
+            service.ask_to_stop()
         for service in reversed(self._services):
             service.stop()
 

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import urllib.parse
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -35,10 +36,11 @@ def standings(site):
 
 
 def child(site, word):
-    return next(
-        (each for each in psutil.Process(site.process.pid).children() if word in " ".join(each.cmdline())),
-        None,
-    )
+    for each in psutil.Process(site.process.pid).children():
+        with suppress(psutil.NoSuchProcess):  # one that was killed, and is not replaced yet
+            if word in " ".join(each.cmdline()):
+                return each
+    return None
 
 
 def is_gone(process):
