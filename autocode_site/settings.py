@@ -78,10 +78,14 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "autocode_site.form_renderer.FormRenderer"
 
+_DATABASE = AUTOCODE.home / "site.sqlite3"
+if not _DATABASE.exists():
+    _DATABASE.touch(0o600)  # the home may be one that other users can read
+
 DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": AUTOCODE.home / "site.sqlite3",
+        "NAME": _DATABASE,
         "CONN_MAX_AGE": None,
         # Immediate transactions wait for the one writer at their start, where waiting cannot deadlock.
         "OPTIONS": {

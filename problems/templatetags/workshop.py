@@ -101,7 +101,7 @@ def draw_matrix(matrix: Matrix) -> dict[str, Any]:
     by_interest = chain((found[0] for found in failures if found), *failures, range(len(matrix.tests)))
     columns = sorted(list(dict.fromkeys(by_interest))[:_MAX_COLUMNS])
     return {
-        "tests": [matrix.tests[index] for index in columns],
+        "tests": [(index + 1, matrix.tests[index]) for index in columns],
         "rows": [(row, [row.cells[index] for index in columns] if row.cells else []) for row in matrix.rows],
         "omitted": len(matrix.tests) - len(columns),
     }

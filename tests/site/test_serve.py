@@ -94,6 +94,9 @@ def test_a_worker_of_its_own_and_a_damaged_message_on_the_filesystem_broker(serv
 def test_a_classroom_signs_in_over_plain_http_by_any_name(serve):
     site = serve("--demo", "--workers", "0", "--host", "0.0.0.0")
     assert "plain HTTP" in site.output
+    assert [(site.home / name).stat().st_mode & 0o77 for name in ("site.sqlite3", "secret-key", "files")] == [
+        0
+    ] * 3
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     headers = {"Host": "teacher-pc:8000", "Origin": "http://teacher-pc:8000"}
     form = opener.open(urllib.request.Request(f"{site.url}/accounts/sign-in/", headers=headers))
