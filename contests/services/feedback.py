@@ -125,7 +125,9 @@ def _everything(judging: Judging, *, for_jury: bool) -> Feedback:
         )
     job = judging.job
     is_running = bool(results) or (job is not None and job.status == Job.Status.RUNNING)
-    return replace(feedback, is_moving=job is None or job.is_unfinished, is_running=is_running)
+    # The job is read after the judging, and may have ended in between: then the next look has the verdict.
+    is_moving = job is None or job.status != Job.Status.CANCELLED
+    return replace(feedback, is_moving=is_moving, is_running=is_running)
 
 
 def _while_hidden(judging: Judging) -> Feedback:

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
-from django_htmx.http import trigger_client_event
 
 from judge.errors import InputError
 from judge.jobs.stores import TableResults, site_blobs
@@ -25,9 +24,7 @@ def overview(shop: Workshop) -> HttpResponse:
 
 @workshop_page
 def rail(shop: Workshop) -> HttpResponse:
-    """Polled while work goes on. When it has ended, the parts of the page that show its results reload."""
-    response = shop.page("rail.html")
-    return response if shop.standing.is_working else trigger_client_event(response, "work-ended")
+    return shop.rail()
 
 
 @workshop_page

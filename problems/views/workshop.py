@@ -12,6 +12,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django_htmx.http import trigger_client_event
 
 from autocode_site.accounts.access import SignedInRequest, View, setters_only
 from judge.errors import InputError
@@ -58,6 +59,11 @@ class Workshop:
         if not self.may_write:
             raise PermissionDenied(_("You may read this problem, but not change it."))
 
+    def rail(self) -> HttpResponse:
+        """Once no work goes on, it tells the parts of the page that show results to reload."""
+        response = self.page("rail.html")
+        return response if self.standing.is_working else trigger_client_event(response, "work-ended")
+
     def page(self, template: str, *editors: Editor, **context: Any) -> HttpResponse:
         """Saves the editor that was sent, if any; else shows the page, where each goes by its name."""
         for editor in editors:
@@ -101,7 +107,7 @@ def workshop_action(action: Callable[..., str | None]) -> View:
             messages.error(shop.request, str(error))
             address = None
         if "HX-Request" in shop.request.headers:  # the rail's buttons leave the rest of the page alone
-            return shop.page("rail.html")
+            return shop.rail()
         return redirect(address or shop.url("overview"))
 
     return act

@@ -21,9 +21,12 @@ document.addEventListener("click", ({ target }) => {
   rows.lastElementChild.querySelector("input:not([type=hidden])").focus();
 });
 
-// Results that arrive by themselves must not replace a form that somebody is typing in.
+// Results that arrive by themselves must neither replace a form that somebody is typing in, nor close a gate.
+let openGates = [];
+document.addEventListener("htmx:afterSwap", () => openGates.forEach((id) => document.getElementById(id)?.setAttribute("open", "")));
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if ([...unsaved].some((form) => detail.target.contains(form))) detail.shouldSwap = false;
+  openGates = [...detail.target.querySelectorAll(".gate[open]")].map((gate) => gate.id);
 });
 
 function openLinkedGate() {

@@ -43,9 +43,9 @@ def create_problem(page, title, start_from):
 
 
 def run_what_is_due(page):
+    page.evaluate("document.body.addEventListener('work-ended', () => document.body.dataset.ended = 'yes')")
     press(page, "Run what is due")
-    expect(page.locator("#rail progress")).to_be_visible()
-    expect(page.locator("#rail progress")).to_be_hidden(timeout=240_000)
+    expect(page.locator("body")).to_have_attribute("data-ended", "yes", timeout=240_000)
 
 
 def publish(page):

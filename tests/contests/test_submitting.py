@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from contests.models import Contest, Submission
+from contests.services.feedback import feedback_on
 from contests.services.organising import add_problem
 from judge.jobs import working
 from judge.jobs.models import Job
@@ -29,6 +30,13 @@ def test_a_submission_is_pending_and_then_judged(contestant, work_off):
     assert "Accepted" in result
     assert "hx-get" not in result
     assert Submission.objects.get().judging.score == 100
+
+
+def test_a_job_that_ends_while_its_page_is_drawn_does_not_stop_the_polling(contestant, work_off):
+    send(contestant)
+    read_before_the_end = Submission.objects.get().judging
+    work_off()
+    assert feedback_on(read_before_the_end, for_jury=False).is_moving
 
 
 def test_the_result_arrives_test_by_test(contestant, site_engine, monkeypatch):

@@ -133,7 +133,7 @@ def test_a_limit_is_suggested_for_a_main_solution_that_exceeds_it(package, find)
         ("n == 100", ["small"], {"small": "TLE", "big": "AC"}, "failed"),
     ],
 )
-def test_expected_verdicts_heed_subtasks_and_dependencies(
+def test_pitfall_20_expected_verdicts_heed_subtasks_and_dependencies(
     package, find, spins_if, depends_on, expected, status
 ):
     package.subtasks(depends_on=depends_on)

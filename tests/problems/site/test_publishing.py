@@ -87,7 +87,8 @@ def test_the_plan_drives_generation_and_a_crash_keeps_the_earlier_tests(desk, wo
 def test_work_can_be_cancelled(desk, work_off):
     assert "Cancel" in desk.client.post("/problems/sums/run/", headers={"HX-Request": "true"}).text
     assert "No worker is running" in desk.get("rail/").text
-    desk.post("run/", cancel="yes")
+    cancelled = desk.client.post("/problems/sums/run/", {"cancel": "yes"}, headers={"HX-Request": "true"})
+    assert "work-ended" in cancelled["HX-Trigger"]
     work_off()
     assert (desk.gates["file_count"].state, "work-ended" in desk.get("rail/")["HX-Trigger"]) == (
         "stale",
