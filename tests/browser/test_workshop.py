@@ -47,7 +47,8 @@ def test_from_an_empty_form_to_published(serve, new_page, start_from):
     type_source(page, working)
     follow(page, "Gates")
     run_what_is_due(page)
-    page.locator("#wrong_solution_kill summary").click()
+    expect(page.locator("#wrong_solution_kill summary")).to_contain_text("passed")
+    follow(page.locator("#rail"), "Wrong solutions are caught")
     expect(page.locator("#wrong_solution_kill .matrix .cell.bad").first).to_be_visible()
     assert int(page.locator("#test-count").inner_text()) > 5
     publish(page)
