@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 from pydantic import TypeAdapter, ValidationError
 
@@ -79,6 +80,11 @@ class FilesField(forms.FileField):
         if not data and self.required:
             raise forms.ValidationError(_("Choose at least one file."))
         return [super(FilesField, self).clean(each) for each in data or ()]
+
+
+class FilesForm(forms.Form):
+    uploads = FilesField(label=gettext_lazy("Files"), required=False)
+    remove = forms.CharField(required=False, strip=False)
 
 
 def stored(upload: UploadedFile) -> File:

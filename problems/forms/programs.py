@@ -15,7 +15,7 @@ from judge.languages.suffixes import language_of
 from judge.programs import File, Program
 from problems.editing.programs import add_program, change_program, find_program
 from problems.forms.editors import FormEditor, Values
-from problems.forms.fields import CodeField, FilesField, PointsField, stored
+from problems.forms.fields import CodeField, FilesForm, PointsField, stored
 from problems.spec import Expectation, JuryProgram, ProblemSpec, Role
 from problems.starters import kind_of, template
 
@@ -197,11 +197,7 @@ class ProgramEditor(_OfProgram):
 class ProgramFilesEditor(_OfProgram):
     """The files beside the entry point, such as headers."""
 
-    name = "files"
-
-    class form_class(forms.Form):
-        uploads = FilesField(label=_("Files"), required=False)
-        remove = forms.CharField(required=False, strip=False)
+    name, form_class = "files", FilesForm
 
     def prepare(self) -> None:
         self._new = [stored(upload) for upload in self.values["uploads"]]

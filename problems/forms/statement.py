@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from judge.errors import InputError
 from judge.programs import File
 from problems.forms.editors import FormEditor, Values
-from problems.forms.fields import CodeField, FilesField, stored
+from problems.forms.fields import CodeField, FilesForm, stored
 from problems.presentation import IMAGE_TYPES, image_type
 from problems.spec import ProblemSpec, Statement
 
@@ -57,13 +57,8 @@ class TutorialEditor(_OfLanguage):
         return with_statement(spec, statement_in(spec, self.language).replace(tutorial=self.values["text"]))
 
 
-class _FilesForm(forms.Form):
-    uploads = FilesField(label=_("Files"), required=False)
-    remove = forms.CharField(required=False, strip=False)
-
-
 class ImagesEditor(_OfLanguage):
-    name, form_class = "images", _FilesForm
+    name, form_class = "images", FilesForm
 
     def prepare(self) -> None:
         for upload in self.values["uploads"]:
@@ -79,7 +74,7 @@ class ImagesEditor(_OfLanguage):
 
 
 class AttachmentsEditor(FormEditor):
-    name, form_class = "attachments", _FilesForm
+    name, form_class = "attachments", FilesForm
 
     def prepare(self) -> None:
         self._new = [stored(upload) for upload in self.values["uploads"]]
